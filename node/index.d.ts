@@ -44,11 +44,6 @@ export interface Options {
   [field: string]: string | number | bigint | boolean | Date | Id | null | undefined;
 }
 
-type IntegerScheme = "druuid" | "snowflake" | "instagram" | "discord" | "sonyflake" | "ticket";
-// prettier-ignore
-type TextScheme =
-  | "tsid" | "ulid" | "ksuid" | "objectid" | "xid" | "pushid" | "cuid" | "cuid2" | "nanoid"
-  | "typeid" | `uuid${"" | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8}`;
 type FirstWord<Text> = Text extends `${infer Word} ${string}` ? Word : Text;
 type Unquoted<Text> = Text extends `"${infer Inner}"` ? Inner : Text;
 
@@ -177,56 +172,66 @@ export declare function reseed(): void;
 /** The release of this package. */
 export declare const version: string;
 
-/** 64 bits: milliseconds and 23 random bits. */
+// Begin: written by scripts/generate-names.
+// prettier-ignore
+type IntegerScheme =
+  "druuid" | "snowflake" | "instagram" | "discord" | "sonyflake" | "ticket";
+// prettier-ignore
+type TextScheme =
+  "tsid" | "ulid" | "ksuid" | "objectid" | "xid" | "pushid" | "cuid" | "cuid2" | "nanoid" |
+  "typeid" | "uuid1" | "uuid2" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" |
+  "uuid";
+/** Recurly's 64-bit id: time and 23 random bits. */
 export declare const druuid: Scheme<bigint>;
-/** Twitter's Snowflake. To make ids, use `scheme("snowflake", { worker })`. */
+/** Twitter's 63-bit id: time, worker and sequence. To make ids, use `scheme("snowflake", { worker })`. */
 export declare const snowflake: Scheme<bigint>;
-/** Instagram's ids. To make them, use `scheme("instagram", { shard })`. */
+/** Instagram's 64-bit id: time, shard and sequence. To make ids, use `scheme("instagram", { shard })`. */
 export declare const instagram: Scheme<bigint>;
-/** Discord's snowflakes. To make them, use `scheme("discord", { worker, process })`. */
+/** Discord's 64-bit snowflake. To make ids, use `scheme("discord", { worker, process })`. */
 export declare const discord: Scheme<bigint>;
-/** Sonyflake. To make ids, use `scheme("sonyflake", { machine })`. */
+/** Sony's 63-bit id: 10 ms ticks, 65,536 machines. To make ids, use `scheme("sonyflake", { machine })`. */
 export declare const sonyflake: Scheme<bigint>;
-/** A durable counter. It needs `state`, or `SORTID_STATE_DIR`. */
-export declare const ticket: Scheme<bigint>;
-/** 64 bits as 13 characters. */
+/** 64 bits as 13 characters: time and 22 random bits. */
 export declare const tsid: Scheme<string>;
-/** 128 bits as 26 characters: milliseconds and 80 random bits. */
+/** Flickr's ticket: a durable counter. To make ids, use `scheme("ticket", { state })`. */
+export declare const ticket: Scheme<bigint>;
+/** 128 bits as 26 characters: time and 80 random bits. */
 export declare const ulid: Scheme<string>;
-/** 160 bits as 27 characters: seconds and 128 random bits. */
+/** Segment's 160 bits: seconds and 128 random bits. */
 export declare const ksuid: Scheme<string>;
-/** MongoDB's ObjectId, as 24 hex digits. */
+/** MongoDB's 96 bits: seconds, process and counter. */
 export declare const objectid: Scheme<string>;
-/** ObjectId's 96 bits as 20 characters. */
+/** An ObjectId's 96 bits as 20 characters. */
 export declare const xid: Scheme<string>;
-/** Firebase's push ids. */
+/** Firebase's push id: time and 72 random bits. */
 export declare const pushid: Scheme<string>;
-/** The first cuid, which holds a time. */
+/** The first cuid: time, counter, fingerprint and random. */
 export declare const cuid: Scheme<string>;
-/** Random text that starts with a letter; not sortable. */
+/** A hashed random id that starts with a letter. */
 export declare const cuid2: Scheme<string>;
-/** Random URL-safe text; not sortable. */
+/** Random characters, safe in a URL. */
 export declare const nanoid: Scheme<string>;
-/** A UUID v7 behind a type. To set that, use `scheme("typeid", { prefix })`. */
+/** A type prefix and a UUID v7 in base 32. */
 export declare const typeid: Scheme<string>;
-/** Reads a UUID of any version. It makes ids only through `build`. */
-export declare const uuid: Scheme<string>;
-/** Time-based, but not sortable. */
+/** UUID of time and node; does not sort. */
 export declare const uuid1: Scheme<string>;
-/** DCE Security. */
+/** UUID of DCE Security: local id, coarse time and node. */
 export declare const uuid2: Scheme<string>;
-/** From a name, by MD5. To make ids, use `scheme("uuid3", { namespace })`. */
+/** UUID from a name, by MD5. To make ids, use `scheme("uuid3", { namespace })`. */
 export declare const uuid3: Scheme<string>;
-/** Random. */
+/** UUID of 122 random bits. */
 export declare const uuid4: Scheme<string>;
-/** From a name, by SHA-1. To make ids, use `scheme("uuid5", { namespace })`. */
+/** UUID from a name, by SHA-1. To make ids, use `scheme("uuid5", { namespace })`. */
 export declare const uuid5: Scheme<string>;
-/** Version 1's fields, in an order that sorts. */
+/** UUID v1's fields, in an order that sorts. */
 export declare const uuid6: Scheme<string>;
-/** Milliseconds and random bits; sortable. */
+/** UUID of Unix time and 74 random bits. */
 export declare const uuid7: Scheme<string>;
-/** Bits of the application's choice. It makes ids only through `build`. */
+/** UUID of 122 bits of your choice. */
 export declare const uuid8: Scheme<string>;
+/** Reads a UUID of any version. */
+export declare const uuid: Scheme<string>;
+// End: written by scripts/generate-names.
 
 // Keeps the helper types above private.
 export {};

@@ -26,46 +26,35 @@ __all__ = [
     "SpecError",
     "StateError",
     "UnsupportedError",
-    "cuid",
-    "cuid2",
-    "discord",
-    "druuid",
     "identify",
-    "instagram",
-    "ksuid",
-    "nanoid",
-    "objectid",
-    "pushid",
     "reseed",
     "scheme",
-    "snowflake",
-    "sonyflake",
-    "ticket",
-    "tsid",
-    "typeid",
-    "ulid",
-    "uuid",
-    "uuid1",
-    "uuid2",
-    "uuid3",
-    "uuid4",
-    "uuid5",
-    "uuid6",
-    "uuid7",
-    "uuid8",
-    "xid",
 ]
 
 __version__: str
 
+# Begin: written by scripts/generate-names.
+__all__ += [  # noqa: RUF022
+    "druuid", "snowflake", "instagram", "discord", "sonyflake", "tsid", "ticket", "ulid",
+    "ksuid", "objectid", "xid", "pushid", "cuid", "cuid2", "nanoid", "typeid", "uuid1", "uuid2",
+    "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8", "uuid"
+]  # fmt: skip
+_IntName: TypeAlias = Literal[
+    "druuid", "snowflake", "instagram", "discord", "sonyflake", "ticket"
+]  # fmt: skip
+_TextName: TypeAlias = Literal[
+    "tsid", "ulid", "ksuid", "objectid", "xid", "pushid", "cuid", "cuid2", "nanoid", "typeid"
+]  # fmt: skip
+_UUIDName: TypeAlias = Literal[
+    "uuid1", "uuid2", "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8", "uuid"
+]  # fmt: skip
 druuid: Scheme[int]
 snowflake: Scheme[int]
 instagram: Scheme[int]
 discord: Scheme[int]
 sonyflake: Scheme[int]
-ticket: Scheme[int]
-
 tsid: Scheme[str]
+ticket: Scheme[int]
 ulid: Scheme[str]
 ksuid: Scheme[str]
 objectid: Scheme[str]
@@ -75,8 +64,6 @@ cuid: Scheme[str]
 cuid2: Scheme[str]
 nanoid: Scheme[str]
 typeid: Scheme[str]
-
-uuid: Scheme[UUID]
 uuid1: Scheme[UUID]
 uuid2: Scheme[UUID]
 uuid3: Scheme[UUID]
@@ -85,15 +72,10 @@ uuid5: Scheme[UUID]
 uuid6: Scheme[UUID]
 uuid7: Scheme[UUID]
 uuid8: Scheme[UUID]
+uuid: Scheme[UUID]
+# End: written by scripts/generate-names.
 
 _Option: TypeAlias = str | SupportsIndex | UUID | PathLike[str] | date | timedelta | None
-_IntName: TypeAlias = Literal["druuid", "snowflake", "instagram", "discord", "sonyflake", "ticket"]
-_TextName: TypeAlias = Literal[
-    "tsid", "ulid", "ksuid", "objectid", "xid", "pushid", "cuid", "cuid2", "nanoid", "typeid"
-]
-_UUIDName: TypeAlias = Literal[
-    "uuid", "uuid1", "uuid2", "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8"
-]
 
 @overload
 def scheme(

@@ -33,12 +33,13 @@ def check_class(stub):
             assert parameters(node) == list(inspect.signature(method).parameters), node.name
 
 
-declared = {}
+declared, exported = {}, []
 for node in read_stub("__init__.pyi"):
     if isinstance(node, ast.AnnAssign):
         declared[node.target.id] = ast.unparse(node.annotation)
-    elif isinstance(node, ast.Assign):
-        assert sorted(ast.literal_eval(node.value)) == sorted(sortid.__all__)
+    elif isinstance(node, (ast.Assign, ast.AugAssign)):
+        exported += ast.literal_eval(node.value)
+assert sorted(exported) == sorted(sortid.__all__)
 for name in sortid.__all__:
     if isinstance(scheme := getattr(sortid, name), sortid.Scheme):
         assert declared[name] == f"Scheme[{value_type(scheme).__name__}]", name
