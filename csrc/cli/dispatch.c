@@ -1,9 +1,9 @@
 /* From the command line to a subcommand. */
-#include "ascii.h"
+#include "io/ascii.h"
 #include "cli.h"
-#include "options.h"
-#include "output.h"
-#include "system.h"
+#include "commands/options.h"
+#include "io/output.h"
+#include "io/system.h"
 
 static const cli_command *find_command(const char *name) {
     const cli_command *command;

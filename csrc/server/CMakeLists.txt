@@ -8,7 +8,7 @@ add_executable(sortidd
   net/thrift.c net/thrift_parser.c net/token.c
   lease/claim.c lease/etcd_client.c lease/lease.c lease/record.c
   lease/store.c lease/store_etcd.c lease/store_postgresql.c
-  ../cli/inspect_json.c)
+  ../report/inspect_json.c)
 target_compile_definitions(sortidd PRIVATE _GNU_SOURCE)
 target_include_directories(sortidd PRIVATE .)
 target_link_libraries(sortidd PRIVATE sortid_static PkgConfig::SORTIDD_LIBRARIES Threads::Threads)

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "../../cli/inspect_json.h"
+#include "../../report/inspect_json.h"
 #include "metrics.h"
 #include "net/http_parser.h"
 #include "net/http_response.h"

@@ -1,5 +1,5 @@
 /* The time parser, alone and through a command. */
-#include "../../../csrc/cli/times.h"
+#include "../../../csrc/cli/io/times.h"
 #include "streams.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,0 +1,61 @@
+#include "../annotate/annotate.h"
+
+#include <stdlib.h>
+
+#include "../io/pasted.h"
+#include "../io/tally.h"
+
+static int annotate_log(const cli_marker *marker, cli_input *input) {
+    cli_json_names names = {NULL, 0, 0};
+    cli_tally tally = {0, 0, false};
+    sortid_error why;
+    cli_text line;
+    size_t ending;
+    cli_print(input->has_bom ? CLI_BOM : "");
+    while (cli_input_line(input, &line, &ending)) {
+        if (!cli_mark_json(marker, line, &names))
+            cli_mark_text(marker, line);
+        cli_write(line.start + line.len, ending);
+        tally.seen++;
+        if (cli_find_ruined(marker, line, &why))
+            cli_tally_bad(&tally, input->line - 1, why.message);
+    }
+    free(names.names);
+    return cli_tally_finish(&tally, "lines");
+}
+
+/* UTF-16 that was cut in the middle of a character still loses no byte. */
+static int copy_stray_byte(cli_input *input) {
+    if (!input->ended || input->failed || input->raw_len == 0)
+        return CLI_OK;
+    cli_output_encoding(CLI_BYTES);
+    cli_write(input->raw, input->raw_len);
+    return cli_fail("%s: this UTF-16 text ends in half a character", input->name);
+}
+
+static int annotate_with(const sortid_scheme *scheme, const cli_arguments *arguments) {
+    const char *column = cli_value(arguments, "--column");
+    if (scheme && !(sortid_scheme_info(scheme)->traits & SORTID_TIMED))
+        return cli_misuse("%s ids hold no time to add", sortid_scheme_info(scheme)->name);
+    if (column && cli_trim_spaces(cli_text_of(column)).len == 0)
+        return cli_misuse("--column takes the name of a column");
+    cli_marker marker;
+    cli_input input;
+    int status = CLI_OK;
+    if (cli_input_open(&input, arguments->count ? arguments->operands[0] : NULL)) {
+        cli_marker_start(&marker, scheme);
+        cli_output_encoding(input.encoding);
+        if (column)
+            status = cli_annotate_csv(&marker, &input, column);
+        else
+            status = annotate_log(&marker, &input);
+        if (copy_stray_byte(&input) != CLI_OK)
+            status = CLI_FAILED;
+    }
+    cli_input_close(&input);
+    return input.failed ? CLI_FAILED : status;
+}
+
+int cli_run_annotate(const cli_arguments *arguments) {
+    return cli_with_scheme(cli_value(arguments, "--scheme"), annotate_with, arguments);
+}

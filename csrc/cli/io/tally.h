@@ -1,0 +1,21 @@
+/* Counts bad rows, and reports the first hundred. */
+#ifndef SORTID_CLI_TALLY_H
+#define SORTID_CLI_TALLY_H
+
+#include "ascii.h"
+#include "../commands/command.h"
+
+typedef struct cli_tally {
+    uint64_t seen;
+    uint64_t bad;
+    bool checked_case;
+} cli_tally;
+
+/* A `line` of 0 is the command line. */
+void cli_tally_bad(cli_tally *tally, uint64_t line, const char *reason);
+/* Warns if an argument, or the first id of a file, seems to have lost its letter case. */
+void cli_tally_case(cli_tally *tally, uint64_t line, const sortid_scheme *scheme, cli_text text);
+/* Reports the count and returns the exit status. */
+int cli_tally_finish(const cli_tally *tally, const char *things);
+
+#endif

@@ -1,0 +1,59 @@
+/* A script in the making: the values that its templates may use, and how names are quoted. */
+#ifndef SORTID_CLI_SQL_SCRIPT_H
+#define SORTID_CLI_SQL_SCRIPT_H
+
+#include "../cli/io/ascii.h"
+#include "../cli/commands/command.h"
+
+/* Of the objects kept in users' databases. A script refuses to touch those of another version. */
+#define SQL_OBJECTS_VERSION 1
+
+enum { SQL_NAME_MAX = 63, SQL_VALUES_MAX = 48, SQL_VALUE_SIZE = 1024 };
+
+typedef struct sql_value {
+    const char *key;
+    char text[SQL_VALUE_SIZE];
+} sql_value;
+
+typedef struct sql_script {
+    bool mysql;
+    const char *schema;            /* NULL for MySQL's current database */
+    char suffix[SQL_NAME_MAX + 1]; /* ends every object's name: "_photos" for name=photos */
+    size_t count;
+    sql_value values[SQL_VALUES_MAX];
+} sql_script;
+
+/* ---- template.c ---- */
+
+/* A value is printed as it is, so it must hold no text of the user's but plain words. */
+void sql_set(sql_script *script, const char *key, const char *format, ...) CLI_PRINTF(3);
+void sql_append(sql_script *script, const char *key, const char *format, ...) CLI_PRINTF(3);
+void sql_flag(sql_script *script, const char *key, bool on);
+void sql_render(const sql_script *script, const char *const *lines);
+
+/* ---- names.c ---- */
+
+/* Returns an exit status, having reported any failure. */
+int sql_check_name(const sql_script *script, const char *what, const char *name, size_t room);
+/* Prints the quoted name that a placeholder asks for; false if it asks for none. */
+bool sql_print_name(const sql_script *script, cli_text placeholder);
+
+/* ---- spec.c ---- */
+
+/* Copies the value of `key` in a canonical spec, cut to `cap`; false if it is absent. */
+bool sql_spec_option(const char *spec, const char *key, char *out, size_t cap);
+
+/* ---- forms.c ---- */
+
+typedef enum sql_type { SQL_BIGINT, SQL_NUMERIC, SQL_UUID, SQL_TEXT, SQL_BYTEA } sql_type;
+
+const char *sql_form_name(sortid_form form);
+/* Sets the values of the scheme's column, and returns the template that reads and writes it. */
+const char *const *sql_describe_form(sql_script *script, const sortid_info *info, sql_type *type);
+
+/* ---- timed.c and tickets.c: these print the script and return an exit status ---- */
+
+int sql_print_timed(sql_script *script, const sortid_scheme *scheme);
+int sql_print_tickets(sql_script *script, const sortid_info *info);
+
+#endif
