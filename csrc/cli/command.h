@@ -89,6 +89,18 @@ void cli_flush(void);
 /* False once a write has failed or the reader has gone: time to stop. */
 bool cli_output_open(void);
 
+/* ---- A user's text, made safe to print (messages.c) ---- */
+
+enum { CLI_ESCAPED_MAX = 4096 };
+
+typedef struct cli_escaped {
+    char text[4 * CLI_ESCAPED_MAX + 1];
+} cli_escaped;
+
+/* The first CLI_ESCAPED_MAX bytes, with control characters and stray bytes as \xNN. */
+cli_escaped cli_escape(const char *text, size_t len);
+cli_escaped cli_escape_string(const char *text);
+
 /* ---- Messages (messages.c): one line on standard error, with control characters escaped ---- */
 
 void cli_warn(const char *format, ...) CLI_PRINTF(1);

@@ -27,20 +27,18 @@ void cli_go_list_flags(void) {
 void cli_go_quote(const char *text, void (*put)(const void *bytes, size_t len)) {
     static const char special[] = "\a\b\f\n\r\t\v\"\\", names[] = "abfnrtv\"\\";
     put("\"", 1);
-    for (size_t left = strlen(text), size; left; text += size, left -= size) {
-        unsigned char byte = (unsigned char)*text;
-        const char *known = strchr(special, byte);
-        char escape[8];
-        size = cli_utf8_length(text, left);
+    for (const char *end = text + strlen(text); text < end;) {
+        cli_character next = cli_first_character(text, (size_t)(end - text));
+        const char *known = strchr(special, *text);
+        char escape[12];
         if (known)
             put(escape, (size_t)snprintf(escape, sizeof escape, "\\%c", names[known - special]));
-        else if (size == 0 || byte < ' ' || byte == 0x7f)
-            put(escape, (size_t)snprintf(escape, sizeof escape, "\\x%02x", byte));
-        else if (byte == 0xc2 && (unsigned char)text[1] <= 0xa0)
-            put(escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)text[1]));
+        else if (next.stray || next.control || next.code == 0xa0)
+            put(escape, (size_t)snprintf(escape, sizeof escape,
+                                         next.size == 1 ? "\\x%02x" : "\\u%04x", next.code));
         else
-            put(text, size);
-        size += size == 0;
+            put(text, next.size);
+        text += next.size;
     }
     put("\"", 1);
 }
@@ -83,7 +81,7 @@ static bool read_go_boolean(const char *text, bool *out) {
 
 static bool refuse_flag(const char *problem, cli_text flag) {
     put_error(problem);
-    put_error_bytes(flag.start, flag.len);
+    put_error(cli_escape(flag.start, flag.len).text);
     put_error("\n");
     return false;
 }

@@ -179,7 +179,7 @@ void cli_print_block(const sortid_match *matches, size_t count, sortid_time now,
     if (count > 1)
         print_readings(matches, count, now);
     print_label("scheme");
-    print_bold(info->spec);
+    print_bold(cli_escape_string(info->spec).text);
     cli_printf(": %s\n", info->summary);
     print_times(matches, now);
     print_layout(matches);
@@ -187,6 +187,6 @@ void cli_print_block(const sortid_match *matches, size_t count, sortid_time now,
     if (guessed && info->byte_size == sizeof(uint64_t) && info->traits & SORTID_TIMED) {
         print_label("note");
         cli_printf("this assumes the default epoch; else use --scheme '%s epoch=DATE'\n",
-                   info->spec);
+                   cli_escape_string(info->spec).text);
     }
 }

@@ -44,22 +44,38 @@ size_t cli_utf8_length(const char *text, size_t len) {
     return size;
 }
 
+/* C0, DEL, C1, the line and paragraph separators, and Unicode's Bidi_Control. */
+static bool is_control_code(unsigned code) {
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0x61c || code == 0x200e ||
+           code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+cli_character cli_first_character(const char *text, size_t len) {
+    size_t size = cli_utf8_length(text, len);
+    unsigned code = (unsigned char)text[0] & (size > 1 ? 0x7fu >> size : 0xffu);
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | ((unsigned char)text[i] & 0x3fu);
+    return (cli_character){size ? size : 1, code, size == 0, is_control_code(code)};
+}
+
 static void json_put_string(json_writer *writer, const char *text, size_t len) {
+    size_t copied = 0;
     json_put(writer, "\"");
     for (size_t at = 0; at < len;) {
-        unsigned char byte = (unsigned char)text[at];
-        size_t size = cli_utf8_length(text + at, len - at);
-        if (size == 0 || byte < ' ' || byte == 0x7f) {
-            char escape[8];
-            snprintf(escape, sizeof escape, "\\u%04x", size ? byte : 0xfffdu);
+        cli_character next = cli_first_character(text + at, len - at);
+        bool coded = next.stray || next.control;
+        if (coded || next.code == '"' || next.code == '\\') {
+            char escape[12] = {'\\', text[at]};
+            if (coded)
+                snprintf(escape, sizeof escape, "\\u%04x", next.stray ? 0xfffdu : next.code);
+            json_put_bytes(writer, text + copied, at - copied);
             json_put(writer, escape);
-        } else {
-            if (byte == '"' || byte == '\\')
-                json_put(writer, "\\");
-            json_put_bytes(writer, text + at, size);
+            copied = at + next.size;
         }
-        at += size ? size : 1;
+        at += next.size;
     }
+    json_put_bytes(writer, text + copied, len - copied);
     json_put(writer, "\"");
 }
 

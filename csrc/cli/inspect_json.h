@@ -2,6 +2,8 @@
 #ifndef SORTID_INSPECT_JSON_H
 #define SORTID_INSPECT_JSON_H
 
+#include <stdbool.h>
+
 #include "sortid.h"
 
 /* Writes {"input": ..., "matches": [...]} on one line, without a newline. `input` may be any
@@ -14,6 +16,16 @@ size_t cli_json_string(const char *text, size_t len, char *out, size_t cap);
 
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t cli_utf8_length(const char *text, size_t len);
+
+/* A character of UTF-8, or else one stray byte. */
+typedef struct cli_character {
+    size_t size;
+    unsigned code;
+    bool stray;
+    bool control; /* a terminal may obey it, or break or reorder the line at it */
+} cli_character;
+
+cli_character cli_first_character(const char *text, size_t len);
 
 #define CLI_DECIMAL_SIZE 40
 

@@ -173,7 +173,7 @@ static int act_as_ksuid(const sortid_scheme *scheme, const cli_arguments *argume
     if (!cli_go_read_flags(arguments, &flags, &status))
         return status;
     if (!find_ksuid_format(&flags, &format)) {
-        cli_printf("Bad formatting function: %s\n", flags.format);
+        cli_printf("Bad formatting function: %s\n", cli_escape_string(flags.format).text);
         return CLI_FAILED;
     }
     const char *fault = format.template ? apply_template(format.template, scheme, NULL) : NULL;

@@ -10,22 +10,27 @@ enum { MESSAGE_SIZE = 2048, EXCERPT_BYTES = 96 };
 /* Copies whole characters up to `limit` bytes. `out` needs 4 bytes for each. */
 static char *escape_controls(char *out, const char *text, size_t len, size_t limit) {
     for (size_t at = 0; at < len;) {
-        unsigned char byte = (unsigned char)text[at];
-        size_t size = cli_utf8_length(text + at, len - at);
-        bool control = size == 0 || byte < ' ' || byte == 0x7f ||
-                       (byte == 0xc2 && (unsigned char)text[at + 1] < 0xa0);
-        size = control ? 1 : size;
-        if (at + size > limit)
+        cli_character next = cli_first_character(text + at, len - at);
+        if (at + next.size > limit)
             break;
-        if (control) {
-            out += snprintf(out, 5, "\\x%02x", byte);
-        } else {
-            memcpy(out, text + at, size);
-            out += size;
+        for (size_t end = at + next.size; at < end; at++) {
+            if (next.stray || next.control)
+                out += snprintf(out, 5, "\\x%02x", (unsigned char)text[at]);
+            else
+                *out++ = text[at];
         }
-        at += size;
     }
     return out;
+}
+
+cli_escaped cli_escape(const char *text, size_t len) {
+    cli_escaped escaped;
+    *escape_controls(escaped.text, text, len, CLI_ESCAPED_MAX) = '\0';
+    return escaped;
+}
+
+cli_escaped cli_escape_string(const char *text) {
+    return cli_escape(text, strlen(text));
 }
 
 const char *cli_excerpt(const char *text, size_t len, char buffer[CLI_EXCERPT_SIZE]) {

@@ -48,8 +48,8 @@ static int plan_for(const sortid_scheme *scheme, const cli_arguments *arguments)
     if (strcmp(plan.info->name, "uuid") == 0 || strcmp(plan.info->name, "uuid8") == 0)
         return cli_misuse("%s only reads ids; plan for a version that makes them, such as uuid7",
                           plan.info->name);
-    cli_printf("%s at %s id%s a second", plan.info->spec, cli_amount(plan.rate).text,
-               rate == 1 ? "" : "s");
+    cli_printf("%s at %s id%s a second", cli_escape_string(plan.info->spec).text,
+               cli_amount(plan.rate).text, rate == 1 ? "" : "s");
     if (processes)
         cli_printf(" from %s process%s", cli_amount(plan.processes).text,
                    processes == 1 ? "" : "es");

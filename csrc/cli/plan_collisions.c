@@ -128,7 +128,7 @@ static void print_odds_table(const cli_plan *plan, const tick_odds *tick) {
         cli_print("  Processes that share this spec's state folder count as one.\n");
     else if (strcmp(plan->info->name, "druuid") == 0 && tick->ordered)
         cli_printf("  Avoid it on one host: '%s' makes its processes count as one.\n",
-                   cli_plan_spec_with(plan, "state=DIR").text);
+                   cli_escape_string(cli_plan_spec_with(plan, "state=DIR").text).text);
     cli_print(
         "  Avoid it across hosts: 'snowflake worker=N' with a number for each, or 'uuid7'.\n");
 }

@@ -55,10 +55,10 @@ static void print_bigint(const cli_plan *plan, const fresh_epoch *fresh) {
                        past ? "already overflow" : "will overflow", past ? "since" : "on",
                        date_of(overflow).text, cli_age(overflow, plan->now).text);
         cli_printf("  Avoid it: '%s' always fits and keeps the order of existing ids.\n",
-                   cli_plan_spec_with(plan, "form=shifted").text);
+                   cli_escape_string(cli_plan_spec_with(plan, "form=shifted").text).text);
         if (fresh->helps)
-            cli_printf("  For a new table, '%s' fits until %s.\n", fresh->spec.text,
-                       date_of(fresh->overflow).text);
+            cli_printf("  For a new table, '%s' fits until %s.\n",
+                       cli_escape_string(fresh->spec.text).text, date_of(fresh->overflow).text);
     }
     if (time_of_bit(plan->scheme, 53, &overflow))
         cli_printf("  %s %s they are too big for a JavaScript number: use strings in JSON.\n",
@@ -108,8 +108,8 @@ void cli_plan_limits(const cli_plan *plan) {
     cli_printf("  The format %s on %s (%s).\n", info->last_time < plan->now ? "ended" : "ends",
                date_of(info->last_time).text, cli_age(info->last_time, plan->now).text);
     if (fresh.helps)
-        cli_printf("  Avoid it: for a new table, '%s' lasts until %s.\n", fresh.spec.text,
-                   date_of(fresh.end).text);
+        cli_printf("  Avoid it: for a new table, '%s' lasts until %s.\n",
+                   cli_escape_string(fresh.spec.text).text, date_of(fresh.end).text);
     if (info->last_time < plan->now + 100 * CLI_YEAR)
         cli_print("  'uuid7' and 'ulid' last until the year 10889.\n");
 }

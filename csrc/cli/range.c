@@ -1,4 +1,5 @@
 #include "options.h"
+#include "inspect_json.h"
 #include "output.h"
 #include "system.h"
 #include "times.h"
@@ -22,9 +23,13 @@ static int quote_column(id_range *range, const char *name) {
     if (len > COLUMN_MAX)
         return cli_misuse("--sql takes a column name of at most %d bytes", COLUMN_MAX);
     *end++ = quote;
-    for (; *name; name++) {
-        if ((unsigned char)*name < ' ' || *name == 0x7f)
+    for (size_t at = 0, len = strlen(name); at < len;) {
+        cli_character next = cli_first_character(name + at, len - at);
+        if (next.control)
             return cli_misuse("--sql takes a column name without control characters");
+        at += next.size;
+    }
+    for (; *name; name++) {
         if (*name == '.' || *name == quote)
             *end++ = quote;
         *end++ = *name;

@@ -9,21 +9,14 @@ static void print_state_time(const char *label, sortid_time time, sortid_time no
     cli_printf("  %-9s%s (%s)\n", label, cli_utc_time(time).text, cli_age(time, now).text);
 }
 
-/* Anyone who can write to the folder chose this text. */
-static void print_plain(const char *before, const char *text) {
-    cli_print(before);
-    for (; *text; text++)
-        cli_write(*text >= ' ' && *text <= '~' ? text : "?", 1);
-    cli_print("\n");
-}
-
 static void print_state(const sortid_state *state, sortid_time now) {
     static const char *const kinds[] = {"damaged", "live", "backfill", "lease", "ticket"};
-    print_plain("\n", state->file);
+    cli_printf("\n%s\n", cli_escape_string(state->file).text);
     cli_printf("  kind     %s, %s\n",
                (size_t)state->kind < CLI_COUNT(kinds) ? kinds[state->kind] : "unknown",
                state->in_use ? "in use" : "not in use");
-    print_plain(state->kind == SORTID_STATE_DAMAGED ? "  problem  " : "  spec     ", state->spec);
+    cli_printf("  %-9s%s\n", state->kind == SORTID_STATE_DAMAGED ? "problem" : "spec",
+               cli_escape_string(state->spec).text);
     if (state->kind == SORTID_STATE_DAMAGED)
         return;
     if (!state->has_issued)
@@ -62,7 +55,8 @@ static int list_states(const char *folder) {
         }
     }
     qsort(states, count, sizeof *states, compare_states);
-    cli_printf("%zu state file%s in %s\n", count, count == 1 ? "" : "s", folder);
+    cli_printf("%zu state file%s in %s\n", count, count == 1 ? "" : "s",
+               cli_escape_string(folder).text);
     size_t damaged = 0;
     for (size_t i = 0; i < count; i++) {
         print_state(&states[i], cli_system_now());
@@ -78,7 +72,7 @@ static int reset_state(const sortid_scheme *scheme, const cli_arguments *argumen
     sortid_error why;
     if (sortid_state_reset(scheme, &why) != SORTID_OK)
         return cli_report(&why);
-    cli_printf("reset the state of %s\n", info->spec);
+    cli_printf("reset the state of %s\n", cli_escape_string(info->spec).text);
     if (info->traits & SORTID_COUNTED)
         cli_warn("tickets start over and will repeat, unless offset= is above every id issued");
     else

@@ -6,10 +6,11 @@ int sql_check_name(const sql_script *script, const char *what, const char *name,
     size_t len = strlen(name);
     if (len == 0 || len > room)
         return cli_misuse("%s must be 1 to %zu bytes long", what, room);
-    for (size_t at = 0, size; at < len; at += size) {
-        size = cli_utf8_length(name + at, len - at);
-        if (!size || (unsigned char)name[at] < ' ')
+    for (size_t at = 0; at < len;) {
+        cli_character next = cli_first_character(name + at, len - at);
+        if (next.stray || next.control)
             return cli_misuse("%s must be UTF-8 without control characters", what);
+        at += next.size;
     }
     /* MySQL's clients disagree on whether it escapes a backtick. */
     if (script->mysql && strchr(name, '\\'))
