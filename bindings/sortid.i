@@ -19,5 +19,15 @@
 %ignore sortid_unix_ms_many;
 %ignore sortid_compare;
 
+%ignore sortid_parse_duration;
+%ignore sortid_spec_add;
+%ignore sortid_spec_set;
+%ignore sortid_spec_get;
+%ignore sortid_spec_portable;
+%ignore sortid_spec_options;
+%ignore sortid_option;
+%ignore sortid_column;
+%ignore sortid_column_advice;
+
 %immutable;
 %include "sortid.h"

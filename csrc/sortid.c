@@ -72,6 +72,8 @@
 #include "scheme/tokens.c"
 #include "scheme/options.c"
 #include "scheme/create.c"
+#include "scheme/spec_edit.c"
+#include "scheme/column.c"
 #include "scheme/instants.c"
 #include "scheme/fields.c"
 #include "scheme/relate.c"

@@ -1364,22 +1364,24 @@ Napi::Value SWIG_NAPI_AppendOutput(Napi::Env env, Napi::Value result, Napi::Valu
 #define SWIGTYPE_p_int64_t swig_types[1]
 #define SWIGTYPE_p_p_sortid_scheme swig_types[2]
 #define SWIGTYPE_p_size_t swig_types[3]
-#define SWIGTYPE_p_sortid_error swig_types[4]
-#define SWIGTYPE_p_sortid_field swig_types[5]
-#define SWIGTYPE_p_sortid_form swig_types[6]
-#define SWIGTYPE_p_sortid_id swig_types[7]
-#define SWIGTYPE_p_sortid_match swig_types[8]
-#define SWIGTYPE_p_sortid_output swig_types[9]
-#define SWIGTYPE_p_sortid_role swig_types[10]
-#define SWIGTYPE_p_sortid_scheme swig_types[11]
-#define SWIGTYPE_p_sortid_setting swig_types[12]
-#define SWIGTYPE_p_sortid_state swig_types[13]
-#define SWIGTYPE_p_sortid_state_kind swig_types[14]
-#define SWIGTYPE_p_sortid_status swig_types[15]
-#define SWIGTYPE_p_uint64_t swig_types[16]
-#define SWIGTYPE_p_unsigned_int swig_types[17]
-static swig_type_info *swig_types[19];
-static swig_module_info swig_module = {swig_types, 18, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_column_fault swig_types[4]
+#define SWIGTYPE_p_sortid_error swig_types[5]
+#define SWIGTYPE_p_sortid_field swig_types[6]
+#define SWIGTYPE_p_sortid_form swig_types[7]
+#define SWIGTYPE_p_sortid_id swig_types[8]
+#define SWIGTYPE_p_sortid_match swig_types[9]
+#define SWIGTYPE_p_sortid_notation swig_types[10]
+#define SWIGTYPE_p_sortid_output swig_types[11]
+#define SWIGTYPE_p_sortid_role swig_types[12]
+#define SWIGTYPE_p_sortid_scheme swig_types[13]
+#define SWIGTYPE_p_sortid_setting swig_types[14]
+#define SWIGTYPE_p_sortid_state swig_types[15]
+#define SWIGTYPE_p_sortid_state_kind swig_types[16]
+#define SWIGTYPE_p_sortid_status swig_types[17]
+#define SWIGTYPE_p_uint64_t swig_types[18]
+#define SWIGTYPE_p_unsigned_int swig_types[19]
+static swig_type_info *swig_types[21];
+static swig_module_info swig_module = {swig_types, 20, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -1873,6 +1875,66 @@ fail:
 }
 
 
+// js_global_getter
+Napi::Value exports_SORTID_REASON_OTHER_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_OTHER));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_REASON_UNKNOWN_SCHEME_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_UNKNOWN_SCHEME));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_REASON_UNKNOWN_OPTION_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_UNKNOWN_OPTION));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_REASON_BAD_WORD_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_BAD_WORD));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
 // js_global_function
 Napi::Value _wrap_sortid_version(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
@@ -2093,6 +2155,95 @@ fail:
 }
 
 
+// js_global_function
+Napi::Value _wrap_sortid_form_name(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_form arg1 ;
+  int val1 ;
+  int ecode1 = 0 ;
+  char *result = 0 ;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_form_name.");
+  }
+  
+  ecode1 = SWIG_AsVal_int(info[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_form_name" "', argument " "1"" of type '" "sortid_form""'");
+  } 
+  arg1 = static_cast< sortid_form >(val1);result = (char *)sortid_form_name(arg1);
+  jsresult = result ? Napi::String::New(env, result) : env.Null();
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_NOTATION_OTHER_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NOTATION_OTHER));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_NOTATION_NUMBER_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NOTATION_NUMBER));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_NOTATION_UUID_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NOTATION_UUID));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_NOT_A_DIGIT_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(255));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
 // js_global_getter
 Napi::Value exports_SORTID_TIMED_get(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
@@ -2243,6 +2394,21 @@ fail:
 }
 
 
+// js_global_getter
+Napi::Value exports_SORTID_SPEC_SIZE_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >((4096+1)));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
 // js_global_function
 Napi::Value _wrap_sortid_scheme_name(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
@@ -2342,6 +2508,126 @@ Napi::Value _wrap_sortid_scheme_info(const Napi::CallbackInfo &info) {
     jsresult = about;
   }
   
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_OPTIONS_MAX_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(32));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_SOUND_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_SOUND));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_CANNOT_HOLD_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_CANNOT_HOLD));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_VARIES_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_VARIES));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_OVERFLOWED_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_OVERFLOWED));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_OVERFLOWS_SOON_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_OVERFLOWS_SOON));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_STARTS_TOO_HIGH_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_STARTS_TOO_HIGH));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_getter
+Napi::Value exports_SORTID_COLUMN_LOSES_PREFIX_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_LOSES_PREFIX));
   
   return jsresult;
   
@@ -3366,11 +3652,13 @@ static swig_type_info _swigt__p_char = {"_p_char", "char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_int64_t = {"_p_int64_t", "sortid_time *|int64_t *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_size_t = {"_p_size_t", "size_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_output = {"_p_sortid_output", "sortid_output *|enum sortid_output *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_role = {"_p_sortid_role", "sortid_role *|enum sortid_role *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_scheme = {"_p_sortid_scheme", "sortid_scheme *", 0, 0, (void*)0, 0};
@@ -3386,11 +3674,13 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_int64_t,
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_size_t,
+  &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_match,
+  &_swigt__p_sortid_notation,
   &_swigt__p_sortid_output,
   &_swigt__p_sortid_role,
   &_swigt__p_sortid_scheme,
@@ -3406,11 +3696,13 @@ static swig_cast_info _swigc__p_char[] = {  {&_swigt__p_char, 0, 0, 0},{0, 0, 0,
 static swig_cast_info _swigc__p_int64_t[] = {  {&_swigt__p_int64_t, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_size_t[] = {  {&_swigt__p_size_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_output[] = {  {&_swigt__p_sortid_output, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_role[] = {  {&_swigt__p_sortid_role, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_scheme[] = {  {&_swigt__p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
@@ -3426,11 +3718,13 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_int64_t,
   _swigc__p_p_sortid_scheme,
   _swigc__p_size_t,
+  _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
   _swigc__p_sortid_match,
+  _swigc__p_sortid_notation,
   _swigc__p_sortid_output,
   _swigc__p_sortid_role,
   _swigc__p_sortid_scheme,
@@ -3982,6 +4276,34 @@ do {
     pd
   }));
 } while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_OTHER_get, JS_veto_set_variable>("SORTID_REASON_OTHER");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_UNKNOWN_SCHEME_get, JS_veto_set_variable>("SORTID_REASON_UNKNOWN_SCHEME");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_UNKNOWN_OPTION_get, JS_veto_set_variable>("SORTID_REASON_UNKNOWN_OPTION");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_BAD_WORD_get, JS_veto_set_variable>("SORTID_REASON_BAD_WORD");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_version", _wrap_sortid_version);
@@ -4059,6 +4381,41 @@ do {
     pd
   }));
 } while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_form_name", _wrap_sortid_form_name);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOTATION_OTHER_get, JS_veto_set_variable>("SORTID_NOTATION_OTHER");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOTATION_NUMBER_get, JS_veto_set_variable>("SORTID_NOTATION_NUMBER");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOTATION_UUID_get, JS_veto_set_variable>("SORTID_NOTATION_UUID");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOT_A_DIGIT_get, JS_veto_set_variable>("SORTID_NOT_A_DIGIT");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
 // jsnapi_register_global_variable
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_TIMED_get, JS_veto_set_variable>("SORTID_TIMED");
@@ -4129,6 +4486,13 @@ do {
     pd
   }));
 } while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SPEC_SIZE_get, JS_veto_set_variable>("SORTID_SPEC_SIZE");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_name", _wrap_sortid_scheme_name);
@@ -4146,6 +4510,62 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_info", _wrap_sortid_scheme_info);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OPTIONS_MAX_get, JS_veto_set_variable>("SORTID_OPTIONS_MAX");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_SOUND_get, JS_veto_set_variable>("SORTID_COLUMN_SOUND");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_CANNOT_HOLD_get, JS_veto_set_variable>("SORTID_COLUMN_CANNOT_HOLD");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_VARIES_get, JS_veto_set_variable>("SORTID_COLUMN_VARIES");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_OVERFLOWED_get, JS_veto_set_variable>("SORTID_COLUMN_OVERFLOWED");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_OVERFLOWS_SOON_get, JS_veto_set_variable>("SORTID_COLUMN_OVERFLOWS_SOON");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_STARTS_TOO_HIGH_get, JS_veto_set_variable>("SORTID_COLUMN_STARTS_TOO_HIGH");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_LOSES_PREFIX_get, JS_veto_set_variable>("SORTID_COLUMN_LOSES_PREFIX");
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

@@ -3220,25 +3220,27 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_short swig_types[4]
 #define SWIGTYPE_p_signed_char swig_types[5]
 #define SWIGTYPE_p_size_t swig_types[6]
-#define SWIGTYPE_p_sortid_error swig_types[7]
-#define SWIGTYPE_p_sortid_field swig_types[8]
-#define SWIGTYPE_p_sortid_form swig_types[9]
-#define SWIGTYPE_p_sortid_id swig_types[10]
-#define SWIGTYPE_p_sortid_info swig_types[11]
-#define SWIGTYPE_p_sortid_match swig_types[12]
-#define SWIGTYPE_p_sortid_output swig_types[13]
-#define SWIGTYPE_p_sortid_role swig_types[14]
-#define SWIGTYPE_p_sortid_scheme swig_types[15]
-#define SWIGTYPE_p_sortid_setting swig_types[16]
-#define SWIGTYPE_p_sortid_state swig_types[17]
-#define SWIGTYPE_p_sortid_state_kind swig_types[18]
-#define SWIGTYPE_p_sortid_status swig_types[19]
-#define SWIGTYPE_p_unsigned_char swig_types[20]
-#define SWIGTYPE_p_unsigned_int swig_types[21]
-#define SWIGTYPE_p_unsigned_long_long swig_types[22]
-#define SWIGTYPE_p_unsigned_short swig_types[23]
-static swig_type_info *swig_types[25];
-static swig_module_info swig_module = {swig_types, 24, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_column_fault swig_types[7]
+#define SWIGTYPE_p_sortid_error swig_types[8]
+#define SWIGTYPE_p_sortid_field swig_types[9]
+#define SWIGTYPE_p_sortid_form swig_types[10]
+#define SWIGTYPE_p_sortid_id swig_types[11]
+#define SWIGTYPE_p_sortid_info swig_types[12]
+#define SWIGTYPE_p_sortid_match swig_types[13]
+#define SWIGTYPE_p_sortid_notation swig_types[14]
+#define SWIGTYPE_p_sortid_output swig_types[15]
+#define SWIGTYPE_p_sortid_role swig_types[16]
+#define SWIGTYPE_p_sortid_scheme swig_types[17]
+#define SWIGTYPE_p_sortid_setting swig_types[18]
+#define SWIGTYPE_p_sortid_state swig_types[19]
+#define SWIGTYPE_p_sortid_state_kind swig_types[20]
+#define SWIGTYPE_p_sortid_status swig_types[21]
+#define SWIGTYPE_p_unsigned_char swig_types[22]
+#define SWIGTYPE_p_unsigned_int swig_types[23]
+#define SWIGTYPE_p_unsigned_long_long swig_types[24]
+#define SWIGTYPE_p_unsigned_short swig_types[25]
+static swig_type_info *swig_types[27];
+static swig_module_info swig_module = {swig_types, 26, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -3848,6 +3850,30 @@ SWIGINTERN PyObject *_wrap_sortid_format_time(PyObject *self, PyObject *args) {
     Py_SETREF(resultobj, PyUnicode_DecodeFSDefault(arg2));
     if (!resultobj) SWIG_fail;
   }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_form_name(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_form arg1 ;
+  int val1 ;
+  int ecode1 = 0 ;
+  PyObject *swig_obj[1] ;
+  char *result = 0 ;
+  
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  ecode1 = SWIG_AsVal_int(swig_obj[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_form_name" "', argument " "1"" of type '" "sortid_form""'");
+  } 
+  arg1 = (sortid_form)(val1);
+  result = (char *)sortid_form_name(arg1);
+  resultobj = SWIG_FromCharPtr((const char *)result);
   return resultobj;
 fail:
   return NULL;
@@ -4588,6 +4614,7 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_version", _wrap_sortid_version, METH_NOARGS, NULL},
 	 { "sortid_parse_time", _wrap_sortid_parse_time, METH_O, NULL},
 	 { "sortid_format_time", _wrap_sortid_format_time, METH_O, NULL},
+	 { "sortid_form_name", _wrap_sortid_form_name, METH_O, NULL},
 	 { "sortid_scheme_name", _wrap_sortid_scheme_name, METH_O, NULL},
 	 { "sortid_scheme_new", _wrap_sortid_scheme_new, METH_O, NULL},
 	 { "sortid_scheme_info", _wrap_sortid_scheme_info, METH_O, NULL},
@@ -4619,12 +4646,14 @@ static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_size_t = {"_p_size_t", "size_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *|struct sortid_match *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_output = {"_p_sortid_output", "sortid_output *|enum sortid_output *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_role = {"_p_sortid_role", "sortid_role *|enum sortid_role *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_scheme = {"_p_sortid_scheme", "sortid_scheme *|struct sortid_scheme *", 0, 0, (void*)0, 0};
@@ -4645,12 +4674,14 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_short,
   &_swigt__p_signed_char,
   &_swigt__p_size_t,
+  &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
   &_swigt__p_sortid_match,
+  &_swigt__p_sortid_notation,
   &_swigt__p_sortid_output,
   &_swigt__p_sortid_role,
   &_swigt__p_sortid_scheme,
@@ -4671,12 +4702,14 @@ static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_sche
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_size_t[] = {  {&_swigt__p_size_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_output[] = {  {&_swigt__p_sortid_output, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_role[] = {  {&_swigt__p_sortid_role, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_scheme[] = {  {&_swigt__p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
@@ -4697,12 +4730,14 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_short,
   _swigc__p_signed_char,
   _swigc__p_size_t,
+  _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
   _swigc__p_sortid_match,
+  _swigc__p_sortid_notation,
   _swigc__p_sortid_output,
   _swigc__p_sortid_role,
   _swigc__p_sortid_scheme,
@@ -5376,6 +5411,10 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_ERR_STATE",SWIG_From_int((int)(SORTID_ERR_STATE)));
   SWIG_Python_SetConstant(d, "SORTID_ERR_SYSTEM",SWIG_From_int((int)(SORTID_ERR_SYSTEM)));
   SWIG_Python_SetConstant(d, "SORTID_BUSY",SWIG_From_int((int)(SORTID_BUSY)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_OTHER",SWIG_From_int((int)(SORTID_REASON_OTHER)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_UNKNOWN_SCHEME",SWIG_From_int((int)(SORTID_REASON_UNKNOWN_SCHEME)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_UNKNOWN_OPTION",SWIG_From_int((int)(SORTID_REASON_UNKNOWN_OPTION)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_BAD_WORD",SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
   SWIG_Python_SetConstant(d, "SORTID_TIME_SIZE",SWIG_From_int((int)(32)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_INT",SWIG_From_int((int)(SORTID_FORM_INT)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_UUID",SWIG_From_int((int)(SORTID_FORM_UUID)));
@@ -5384,6 +5423,10 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_FORM_BASE36",SWIG_From_int((int)(SORTID_FORM_BASE36)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_SIGNED",SWIG_From_int((int)(SORTID_FORM_SIGNED)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_SHIFTED",SWIG_From_int((int)(SORTID_FORM_SHIFTED)));
+  SWIG_Python_SetConstant(d, "SORTID_NOTATION_OTHER",SWIG_From_int((int)(SORTID_NOTATION_OTHER)));
+  SWIG_Python_SetConstant(d, "SORTID_NOTATION_NUMBER",SWIG_From_int((int)(SORTID_NOTATION_NUMBER)));
+  SWIG_Python_SetConstant(d, "SORTID_NOTATION_UUID",SWIG_From_int((int)(SORTID_NOTATION_UUID)));
+  SWIG_Python_SetConstant(d, "SORTID_NOT_A_DIGIT",SWIG_From_int((int)(255)));
   SWIG_Python_SetConstant(d, "SORTID_TIMED",SWIG_From_int((int)(SORTID_TIMED)));
   SWIG_Python_SetConstant(d, "SORTID_SORTED",SWIG_From_int((int)(SORTID_SORTED)));
   SWIG_Python_SetConstant(d, "SORTID_NAMED",SWIG_From_int((int)(SORTID_NAMED)));
@@ -5394,6 +5437,15 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_SHARES_STATE",SWIG_From_int((int)(SORTID_SHARES_STATE)));
   SWIG_Python_SetConstant(d, "SORTID_GENERATES",SWIG_From_int((int)(SORTID_GENERATES)));
   SWIG_Python_SetConstant(d, "SORTID_SPEC_MAX",SWIG_From_int((int)(4096)));
+  SWIG_Python_SetConstant(d, "SORTID_SPEC_SIZE",SWIG_From_int((int)((4096+1))));
+  SWIG_Python_SetConstant(d, "SORTID_OPTIONS_MAX",SWIG_From_int((int)(32)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_SOUND",SWIG_From_int((int)(SORTID_COLUMN_SOUND)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_CANNOT_HOLD",SWIG_From_int((int)(SORTID_COLUMN_CANNOT_HOLD)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_VARIES",SWIG_From_int((int)(SORTID_COLUMN_VARIES)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_OVERFLOWED",SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWED)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_OVERFLOWS_SOON",SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_STARTS_TOO_HIGH",SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_LOSES_PREFIX",SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
   SWIG_Python_SetConstant(d, "SORTID_TEXT_SIZE",SWIG_From_int((int)(256)));
   SWIG_Python_SetConstant(d, "SORTID_COUNT_MAX",SWIG_From_int((int)(16777216)));
   SWIG_Python_SetConstant(d, "SORTID_OUTPUT_IDS",SWIG_From_int((int)(SORTID_OUTPUT_IDS)));

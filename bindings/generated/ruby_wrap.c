@@ -2120,24 +2120,26 @@ int SWIG_Ruby_arity( VALUE proc, int minimal )
 #define SWIGTYPE_p_short swig_types[4]
 #define SWIGTYPE_p_signed_char swig_types[5]
 #define SWIGTYPE_p_size_t swig_types[6]
-#define SWIGTYPE_p_sortid_error swig_types[7]
-#define SWIGTYPE_p_sortid_field swig_types[8]
-#define SWIGTYPE_p_sortid_form swig_types[9]
-#define SWIGTYPE_p_sortid_id swig_types[10]
-#define SWIGTYPE_p_sortid_match swig_types[11]
-#define SWIGTYPE_p_sortid_output swig_types[12]
-#define SWIGTYPE_p_sortid_role swig_types[13]
-#define SWIGTYPE_p_sortid_scheme swig_types[14]
-#define SWIGTYPE_p_sortid_setting swig_types[15]
-#define SWIGTYPE_p_sortid_state swig_types[16]
-#define SWIGTYPE_p_sortid_state_kind swig_types[17]
-#define SWIGTYPE_p_sortid_status swig_types[18]
-#define SWIGTYPE_p_unsigned_char swig_types[19]
-#define SWIGTYPE_p_unsigned_int swig_types[20]
-#define SWIGTYPE_p_unsigned_long_long swig_types[21]
-#define SWIGTYPE_p_unsigned_short swig_types[22]
-static swig_type_info *swig_types[24];
-static swig_module_info swig_module = {swig_types, 23, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_column_fault swig_types[7]
+#define SWIGTYPE_p_sortid_error swig_types[8]
+#define SWIGTYPE_p_sortid_field swig_types[9]
+#define SWIGTYPE_p_sortid_form swig_types[10]
+#define SWIGTYPE_p_sortid_id swig_types[11]
+#define SWIGTYPE_p_sortid_match swig_types[12]
+#define SWIGTYPE_p_sortid_notation swig_types[13]
+#define SWIGTYPE_p_sortid_output swig_types[14]
+#define SWIGTYPE_p_sortid_role swig_types[15]
+#define SWIGTYPE_p_sortid_scheme swig_types[16]
+#define SWIGTYPE_p_sortid_setting swig_types[17]
+#define SWIGTYPE_p_sortid_state swig_types[18]
+#define SWIGTYPE_p_sortid_state_kind swig_types[19]
+#define SWIGTYPE_p_sortid_status swig_types[20]
+#define SWIGTYPE_p_unsigned_char swig_types[21]
+#define SWIGTYPE_p_unsigned_int swig_types[22]
+#define SWIGTYPE_p_unsigned_long_long swig_types[23]
+#define SWIGTYPE_p_unsigned_short swig_types[24]
+static swig_type_info *swig_types[26];
+static swig_module_info swig_module = {swig_types, 25, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -2558,6 +2560,30 @@ _wrap_format_time(int argc, VALUE *argv, VALUE self) {
   result = sortid_format_time(arg1,arg2,arg3);
   vresult = SWIG_From_size_t((size_t)(result));
   vresult = rb_utf8_str_new_cstr(arg2);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_form_name(int argc, VALUE *argv, VALUE self) {
+  sortid_form arg1 ;
+  int val1 ;
+  int ecode1 = 0 ;
+  char *result = 0 ;
+  VALUE vresult = Qnil;
+  
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  ecode1 = SWIG_AsVal_int(argv[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), Ruby_Format_TypeError( "", "sortid_form","sortid_form_name", 1, argv[0] ));
+  } 
+  arg1 = (sortid_form)(val1);
+  result = (char *)sortid_form_name(arg1);
+  vresult = SWIG_FromCharPtr((const char *)result);
   return vresult;
 fail:
   return Qnil;
@@ -3176,11 +3202,13 @@ static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_size_t = {"_p_size_t", "size_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *|struct sortid_match *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_output = {"_p_sortid_output", "sortid_output *|enum sortid_output *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_role = {"_p_sortid_role", "sortid_role *|enum sortid_role *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_scheme = {"_p_sortid_scheme", "sortid_scheme *|struct sortid_scheme *", 0, 0, (void*)0, 0};
@@ -3201,11 +3229,13 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_short,
   &_swigt__p_signed_char,
   &_swigt__p_size_t,
+  &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_match,
+  &_swigt__p_sortid_notation,
   &_swigt__p_sortid_output,
   &_swigt__p_sortid_role,
   &_swigt__p_sortid_scheme,
@@ -3226,11 +3256,13 @@ static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_sche
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_size_t[] = {  {&_swigt__p_size_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_output[] = {  {&_swigt__p_sortid_output, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_role[] = {  {&_swigt__p_sortid_role, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_scheme[] = {  {&_swigt__p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
@@ -3251,11 +3283,13 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_short,
   _swigc__p_signed_char,
   _swigc__p_size_t,
+  _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
   _swigc__p_sortid_match,
+  _swigc__p_sortid_notation,
   _swigc__p_sortid_output,
   _swigc__p_sortid_role,
   _swigc__p_sortid_scheme,
@@ -3706,6 +3740,10 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "ERR_STATE", SWIG_From_int((int)(SORTID_ERR_STATE)));
   rb_define_const(mNative, "ERR_SYSTEM", SWIG_From_int((int)(SORTID_ERR_SYSTEM)));
   rb_define_const(mNative, "BUSY", SWIG_From_int((int)(SORTID_BUSY)));
+  rb_define_const(mNative, "REASON_OTHER", SWIG_From_int((int)(SORTID_REASON_OTHER)));
+  rb_define_const(mNative, "REASON_UNKNOWN_SCHEME", SWIG_From_int((int)(SORTID_REASON_UNKNOWN_SCHEME)));
+  rb_define_const(mNative, "REASON_UNKNOWN_OPTION", SWIG_From_int((int)(SORTID_REASON_UNKNOWN_OPTION)));
+  rb_define_const(mNative, "REASON_BAD_WORD", SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
   rb_define_module_function(mNative, "status_name", _wrap_status_name, -1);
   rb_define_module_function(mNative, "version", _wrap_version, -1);
   rb_define_const(mNative, "SORTID_TIME_SIZE", SWIG_From_int((int)(32)));
@@ -3718,6 +3756,11 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "FORM_BASE36", SWIG_From_int((int)(SORTID_FORM_BASE36)));
   rb_define_const(mNative, "FORM_SIGNED", SWIG_From_int((int)(SORTID_FORM_SIGNED)));
   rb_define_const(mNative, "FORM_SHIFTED", SWIG_From_int((int)(SORTID_FORM_SHIFTED)));
+  rb_define_module_function(mNative, "form_name", _wrap_form_name, -1);
+  rb_define_const(mNative, "NOTATION_OTHER", SWIG_From_int((int)(SORTID_NOTATION_OTHER)));
+  rb_define_const(mNative, "NOTATION_NUMBER", SWIG_From_int((int)(SORTID_NOTATION_NUMBER)));
+  rb_define_const(mNative, "NOTATION_UUID", SWIG_From_int((int)(SORTID_NOTATION_UUID)));
+  rb_define_const(mNative, "SORTID_NOT_A_DIGIT", SWIG_From_int((int)(255)));
   rb_define_const(mNative, "TIMED", SWIG_From_int((int)(SORTID_TIMED)));
   rb_define_const(mNative, "SORTED", SWIG_From_int((int)(SORTID_SORTED)));
   rb_define_const(mNative, "NAMED", SWIG_From_int((int)(SORTID_NAMED)));
@@ -3728,9 +3771,18 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "SHARES_STATE", SWIG_From_int((int)(SORTID_SHARES_STATE)));
   rb_define_const(mNative, "GENERATES", SWIG_From_int((int)(SORTID_GENERATES)));
   rb_define_const(mNative, "SORTID_SPEC_MAX", SWIG_From_int((int)(4096)));
+  rb_define_const(mNative, "SORTID_SPEC_SIZE", SWIG_From_int((int)((4096+1))));
   rb_define_module_function(mNative, "scheme_name", _wrap_scheme_name, -1);
   rb_define_module_function(mNative, "scheme_new", _wrap_scheme_new, -1);
   rb_define_module_function(mNative, "scheme_info", _wrap_scheme_info, -1);
+  rb_define_const(mNative, "SORTID_OPTIONS_MAX", SWIG_From_int((int)(32)));
+  rb_define_const(mNative, "COLUMN_SOUND", SWIG_From_int((int)(SORTID_COLUMN_SOUND)));
+  rb_define_const(mNative, "COLUMN_CANNOT_HOLD", SWIG_From_int((int)(SORTID_COLUMN_CANNOT_HOLD)));
+  rb_define_const(mNative, "COLUMN_VARIES", SWIG_From_int((int)(SORTID_COLUMN_VARIES)));
+  rb_define_const(mNative, "COLUMN_OVERFLOWED", SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWED)));
+  rb_define_const(mNative, "COLUMN_OVERFLOWS_SOON", SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
+  rb_define_const(mNative, "COLUMN_STARTS_TOO_HIGH", SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
+  rb_define_const(mNative, "COLUMN_LOSES_PREFIX", SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));
   rb_define_module_function(mNative, "generate", _wrap_generate, -1);

@@ -18,6 +18,19 @@ PRINTS(2, 3) COLD void describe(sortid_error *why, const char *text, ...) {
     for (char *c = why->message; *c; c++)
         if (*c < ' ' || *c > '~')
             *c = '?';
+    why->reason = SORTID_REASON_OTHER;
+    why->position = why->length = 0;
+}
+
+/* Adds a reason to a failure that has just been described, and passes its status on. */
+static sortid_status with_reason(sortid_status status, enum sortid_reason reason, size_t position,
+                                 size_t length, sortid_error *why) {
+    if (why && (uint32_t)position == position) {
+        why->reason = (uint16_t)reason;
+        why->position = (uint32_t)position;
+        why->length = (uint16_t)length;
+    }
+    return status;
 }
 
 /* A macro, so that a caller without `why` does not pay for the message's arguments. */

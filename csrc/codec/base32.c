@@ -134,6 +134,7 @@ AVX2 ENCODER(lower32_encode_avx2, lower32_one_avx2)
 
     static const codec ulid_codec = {
         .alphabet = CROCKFORD_UPPER,
+        .notation = SORTID_NOTATION_NUMBER,
         .shape = "Crockford base 32 digits (no I, L, O or U)",
         .any_case = true,
         .width = ULID_WIDTH,
@@ -148,6 +149,7 @@ static const codec typeid_codec = {
     .decode = {base32_decode, IF_128(crockford_decode_128)}};
 
 static const codec tsid_codec = {.alphabet = CROCKFORD_UPPER,
+                                 .notation = SORTID_NOTATION_NUMBER,
                                  .shape = "Crockford base 32 digits (no U)",
                                  .any_case = true,
                                  .reads_lookalikes = true,
@@ -156,6 +158,8 @@ static const codec tsid_codec = {.alphabet = CROCKFORD_UPPER,
                                  .decode = {base32_decode}};
 
 static const codec xid_codec = {.alphabet = BASE32_HEX,
+                                .notation = SORTID_NOTATION_NUMBER,
+                                .padding_bits = 4,
                                 .shape = "digits from 0-9 and a-v, the last 0 or g",
                                 .width = 20,
                                 .encode = {xid_encode},

@@ -52,6 +52,7 @@ static bool base62_decode(const uint8_t *digits, const char *text, size_t len, u
 }
 
 static const codec ksuid_codec = {.alphabet = BASE62,
+                                  .notation = SORTID_NOTATION_NUMBER,
                                   .shape = "base 62 digits",
                                   .width = KSUID_WIDTH,
                                   .encode = {base62_encode},

@@ -13,6 +13,7 @@ static bool push64_decode(const uint8_t *digits, const char *text, size_t len, u
 }
 
 static const codec pushid_codec = {.alphabet = PUSH64,
+                                   .notation = SORTID_NOTATION_NUMBER,
                                    .shape = "letters, digits, - or _",
                                    .width = 20,
                                    .encode = {push64_encode},

@@ -8,7 +8,7 @@ typedef size_t (*encoder)(const wide *ids, size_t count, char *out, size_t strid
 typedef bool (*decoder)(const uint8_t *digits, const char *text, size_t len, unsigned width,
                         wide *out);
 
-#define NOT_A_DIGIT 0xff
+#define NOT_A_DIGIT SORTID_NOT_A_DIGIT
 
 typedef struct codec {
     const char *alphabet;
@@ -18,6 +18,8 @@ typedef struct codec {
     bool reads_lookalikes; /* reads I and L as 1, and O as 0 */
     unsigned width;        /* 0 where it varies, or follows from the id's size */
     unsigned longest;      /* where the width varies */
+    sortid_notation notation;
+    unsigned padding_bits; /* as in sortid_info */
     encoder encode[LEVEL_COUNT];
     decoder decode[LEVEL_COUNT];
 } codec;
@@ -57,6 +59,14 @@ static void codec_digits(const codec *which, uint8_t digits[256]) {
         digits['I'] = digits['i'] = digits['L'] = digits['l'] = 1;
         digits['O'] = digits['o'] = 0;
     }
+}
+
+/* Reads one text where no scheme has the codec's digits ready. */
+static bool codec_read(const codec *which, const char *text, size_t len, unsigned width,
+                       wide *out) {
+    uint8_t digits[256];
+    codec_digits(which, digits);
+    return which->decode[LEVEL_SCALAR](digits, text, len, width, out);
 }
 
 /* The plain way for any base that is a power of two: `bits` to a digit. */

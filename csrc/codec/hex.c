@@ -158,6 +158,7 @@ AVX2 ENCODER(uuid_encode_avx2, uuid_one_avx2)
 #endif
 
     static const codec hex_codec = {.alphabet = HEX,
+                                    .notation = SORTID_NOTATION_NUMBER,
                                     .shape = "hex digits",
                                     .any_case = true,
                                     .encode = {hex_encode, IF_128(hex_encode_128)},
@@ -165,6 +166,7 @@ AVX2 ENCODER(uuid_encode_avx2, uuid_one_avx2)
 
 static const codec uuid_codec = {
     .alphabet = HEX,
+    .notation = SORTID_NOTATION_UUID,
     .shape = "characters, hex digits grouped as 8-4-4-4-12",
     .marks = "-{}:urniURNI",
     .any_case = true,

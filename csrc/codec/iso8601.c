@@ -76,6 +76,15 @@ typedef struct scanner {
     const char *at, *end;
 } scanner;
 
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+static void skip_blanks(scanner *in) {
+    while (in->at < in->end && is_blank(*in->at))
+        in->at++;
+}
+
 static bool scan_any_of(scanner *in, const char *choices) {
     bool found = in->at < in->end && *in->at && strchr(choices, *in->at);
     in->at += found;
@@ -153,8 +162,16 @@ static bool read_iso8601(const char *text, size_t len, sortid_time *out) {
 static const struct time_unit {
     const char *name;
     sortid_time length;
+    const char *short_word, *word;
 } time_units[] = {
-    {"ms", SORTID_MILLISECOND}, {"s", SORTID_SECOND}, {"m", ONE_MINUTE}, {"h", ONE_HOUR}};
+    {"ms", SORTID_MILLISECOND, "msec", "millisecond"},
+    {"s", SORTID_SECOND, "sec", "second"},
+    {"m", ONE_MINUTE, "min", "minute"},
+    {"h", ONE_HOUR, "hr", "hour"},
+    {"d", ONE_DAY, "day", "day"},
+    {"w", 7 * ONE_DAY, "wk", "week"},
+};
+#define SPEC_UNIT_COUNT 4 /* a spec's durations go up to hours */
 
 /* A whole number and one of the first `unit_count` units. */
 static sortid_status read_amount(const char *text, size_t len, size_t unit_count,
@@ -177,7 +194,51 @@ static sortid_status read_amount(const char *text, size_t len, size_t unit_count
 }
 
 static bool read_duration(const char *text, size_t len, sortid_time *out) {
-    return read_amount(text, len, LENGTH_OF(time_units), out) == SORTID_OK;
+    return read_amount(text, len, SPEC_UNIT_COUNT, out) == SORTID_OK;
+}
+
+/* Takes a unit in any case, also as a word or its plural, and gives its length, or 0. */
+static sortid_time scan_unit(scanner *in) {
+    char word[sizeof "milliseconds" + 1] = {0};
+    size_t len = 0;
+    while (len < sizeof word - 1 && in->at < in->end && is_lower(*in->at | 0x20))
+        word[len++] = (char)(*in->at++ | 0x20);
+    if (len > 2 && word[len - 1] == 's')
+        word[len - 1] = '\0';
+    for (const struct time_unit *unit = time_units; unit < time_units + LENGTH_OF(time_units);
+         unit++)
+        if (same_text(word, unit->name) || same_text(word, unit->short_word) ||
+            same_text(word, unit->word))
+            return unit->length;
+    return 0;
+}
+
+sortid_status sortid_parse_duration(const char *text, size_t len, sortid_time *out,
+                                    sortid_error *why) {
+    if (len == 0)
+        return FAIL(why, INVALID, "the duration is empty");
+    scanner in = {text, text + len};
+    sortid_time total = 0;
+    while (in.at < in.end) {
+        const char *digits = in.at;
+        int64_t count = 0; /* it stops growing once it is too large for any unit */
+        for (; in.at < in.end && is_digit(*in.at); in.at++)
+            count = count > INT64_MAX / 100 ? count : count * 10 + (*in.at - '0');
+        bool has_count = in.at > digits;
+        skip_blanks(&in);
+        sortid_time unit = scan_unit(&in);
+        if (!has_count || !unit)
+            return FAIL(
+                why, INVALID,
+                "%s is not a duration; write whole numbers of ms, s, m, h, d or w, as in 30s",
+                quote(text, len).text);
+        if (count > (INT64_MAX - total) / unit)
+            return FAIL(why, RANGE, "%s is more than 29,000 years", quote(text, len).text);
+        total += count * unit;
+        skip_blanks(&in);
+    }
+    *out = total;
+    return SORTID_OK;
 }
 
 static void append_duration(builder *out, sortid_time duration) {

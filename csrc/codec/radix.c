@@ -165,19 +165,21 @@ static bool base36_decode(const uint8_t *digits, const char *text, size_t len, u
            read_base36(digits, text, len, out);
 }
 
-#define INTEGER_CODEC(name, what, signs, most)                                                     \
+#define INTEGER_CODEC(name, how, what, signs, most)                                                \
     static const codec name##_codec = {.alphabet = DECIMAL,                                        \
                                        .shape = (what),                                            \
+                                       .notation = SORTID_NOTATION_##how,                          \
                                        .marks = (signs),                                           \
                                        .longest = (most),                                          \
                                        .encode = {name##_encode},                                  \
                                        .decode = {name##_decode}}
 
-INTEGER_CODEC(decimal, "an unsigned decimal number without leading zeros", NULL, 20);
-INTEGER_CODEC(signed, "a signed decimal number without leading zeros", "-", 20);
-INTEGER_CODEC(shifted, "a signed decimal number without leading zeros", "-", 20);
+INTEGER_CODEC(decimal, NUMBER, "an unsigned decimal number without leading zeros", NULL, 20);
+INTEGER_CODEC(signed, OTHER, "a signed decimal number without leading zeros", "-", 20);
+INTEGER_CODEC(shifted, OTHER, "a signed decimal number without leading zeros", "-", 20);
 
 static const codec base36_codec = {.alphabet = BASE36,
+                                   .notation = SORTID_NOTATION_NUMBER,
                                    .shape = "a base 36 number without leading zeros",
                                    .any_case = true,
                                    .longest = 13,

@@ -35,9 +35,20 @@ typedef enum sortid_status {
     SORTID_BUSY = 8             /* only from sortid_try_generate */
 } sortid_status;
 
+/* What a program can act on, without reading the message. Later releases add reasons. */
+enum sortid_reason {
+    SORTID_REASON_OTHER = 0,
+    SORTID_REASON_UNKNOWN_SCHEME = 1, /* `position` and `length` mark its name in the spec */
+    SORTID_REASON_UNKNOWN_OPTION = 2, /* likewise; sortid_spec_options lists the known ones */
+    SORTID_REASON_BAD_WORD = 3        /* `position` is its index in sortid_unix_ms_many's column */
+};
+
 typedef struct sortid_error {
     sortid_status status;
-    char message[508]; /* ASCII: what is wrong and what to do */
+    char message[500]; /* ASCII: what is wrong and what to do */
+    uint16_t reason;   /* a sortid_reason */
+    uint16_t length;   /* this and the next are 0 unless the reason gives them a meaning */
+    uint32_t position;
 } sortid_error;
 
 /* "spec", "invalid", ...: the code that every language reports. */
@@ -57,6 +68,10 @@ SORTID_API sortid_status sortid_parse_time(const char *text, size_t len, sortid_
                                            sortid_error *why);
 /* Writes "2012-02-04T08:00:00.000Z", with 7 decimals if needed. Sizes as in sortid_format. */
 SORTID_API size_t sortid_format_time(sortid_time time, char *out, size_t cap);
+/* Reads a length of time: whole numbers of ms, s, m, h, d or w, as in "500ms", "90 minutes" or
+ * "1h 30m". SORTID_ERR_INVALID for other text, and SORTID_ERR_RANGE beyond 29,000 years. */
+SORTID_API sortid_status sortid_parse_duration(const char *text, size_t len, sortid_time *out,
+                                               sortid_error *why);
 
 /* ---- Schemes ---- */
 
@@ -71,6 +86,18 @@ typedef enum sortid_form {
     SORTID_FORM_SIGNED = 5,
     SORTID_FORM_SHIFTED = 6
 } sortid_form;
+
+/* "int", "uuid", ...: the value of form= in a spec. Static text, or NULL past the last form. */
+SORTID_API const char *sortid_form_name(sortid_form form);
+
+/* How an id's bytes become its text. */
+typedef enum sortid_notation {
+    SORTID_NOTATION_OTHER = 0,  /* in a way that only this library knows */
+    SORTID_NOTATION_NUMBER = 1, /* one unsigned number, highest digit first, filled to text_width */
+    SORTID_NOTATION_UUID = 2    /* hex digits grouped as 8-4-4-4-12 */
+} sortid_notation;
+
+#define SORTID_NOT_A_DIGIT 255
 
 enum sortid_trait {
     SORTID_TIMED = 1,          /* ids hold a time (uuid and typeid: some of them) */
@@ -103,9 +130,16 @@ typedef struct sortid_info {
     sortid_time max_drift;
     uint64_t offset; /* tickets: the first id */
     uint64_t step;   /* tickets: the distance between ids */
+
+    /* The text of `form`. */
+    const char *alphabet;        /* the digits that are written, from 0 up */
+    const uint8_t *digit_values; /* of all 256 bytes as they are read, or SORTID_NOT_A_DIGIT */
+    sortid_notation notation;
+    uint32_t padding_bits; /* zero bits that a number has below the id's own: 4 for xid */
 } sortid_info;
 
 #define SORTID_SPEC_MAX 4096
+#define SORTID_SPEC_SIZE (SORTID_SPEC_MAX + 1) /* holds any spec, with its NUL */
 
 /* The name of each scheme in turn, then NULL. */
 SORTID_API const char *sortid_scheme_name(size_t index);
@@ -113,6 +147,70 @@ SORTID_API sortid_status sortid_scheme_new(const char *spec, size_t len, sortid_
                                            sortid_error *why);
 SORTID_API void sortid_scheme_free(sortid_scheme *scheme);
 SORTID_API const sortid_info *sortid_scheme_info(const sortid_scheme *scheme);
+
+/* ---- Specs ---- */
+
+/* Writes `spec` and then name=value, quoted as needed; `out` may be `spec`. It also spells the
+ * fields of sortid_build. With `is_path` the value names a folder, even if it is the word "none".
+ * SORTID_ERR_SPEC if the name is not a word, or the result is malformed or does not fit in `cap`.
+ * Only sortid_scheme_new says whether the option is known, valid and not repeated. */
+SORTID_API sortid_status sortid_spec_add(const char *spec, size_t len, const char *name,
+                                         size_t name_len, const char *value, size_t value_len,
+                                         int is_path, char *out, size_t cap, sortid_error *why);
+/* Writes the scheme's canonical spec with name=value last, in place of any option of that name.
+ * Fails as sortid_spec_add does. */
+SORTID_API sortid_status sortid_spec_set(const sortid_scheme *scheme, const char *name,
+                                         size_t name_len, const char *value, size_t value_len,
+                                         char *out, size_t cap, sortid_error *why);
+/* Returns 1 if the canonical spec has the option, and 0 if it is left at its default. Writes the
+ * unquoted value if it fits in `cap`, and otherwise "". With a `cap` of 0, `out` may be NULL. */
+SORTID_API int sortid_spec_get(const sortid_scheme *scheme, const char *name, size_t name_len,
+                               char *out, size_t cap);
+/* Writes the canonical spec with only the options that say what ids look like, so that it is the
+ * same on every host: no worker, order or state. Never fails; sized as in sortid_format. */
+SORTID_API size_t sortid_spec_portable(const sortid_scheme *scheme, char *out, size_t cap);
+
+typedef struct sortid_option {
+    char name[24];
+} sortid_option;
+
+#define SORTID_OPTIONS_MAX 32
+
+/* Fills `out` (SORTID_OPTIONS_MAX entries) with the options that a spec may have, given its scheme
+ * and layout, and returns how many. Its other options may be wrong. 0 if the spec is malformed, or
+ * its scheme or layout is bad. */
+SORTID_API size_t sortid_spec_options(const char *spec, size_t len, sortid_option *out);
+
+/* ---- Database columns ---- */
+
+typedef enum sortid_column_fault {
+    SORTID_COLUMN_SOUND = 0,
+    SORTID_COLUMN_CANNOT_HOLD = 1,     /* the format lacks the form, or is too wide for a BIGINT */
+    SORTID_COLUMN_VARIES = 2,          /* numbers as text of varying width do not sort */
+    SORTID_COLUMN_OVERFLOWED = 3,      /* overflow_time has passed */
+    SORTID_COLUMN_OVERFLOWS_SOON = 4,  /* overflow_time is within ten years */
+    SORTID_COLUMN_STARTS_TOO_HIGH = 5, /* the first ticket is 2^63 or more */
+    SORTID_COLUMN_LOSES_PREFIX = 6     /* the spec reads any prefix, and only text keeps one */
+} sortid_column_fault;
+
+#define SORTID_NEVER INT64_MAX
+
+/* The integer forms go in a signed BIGINT, `bytes` in a binary column, and the others in text. */
+typedef struct sortid_column {
+    sortid_column_fault fault;
+    sortid_form better_form; /* one without that fault; the same form if there is no fault */
+    uint32_t forms;          /* bit N is set if form N can hold these ids */
+    uint32_t width;          /* characters or bytes to give a new column */
+    uint32_t least_width;    /* enough for the ids that the scheme itself makes */
+    int needs_binary_collation;
+    sortid_time overflow_time; /* when `int` or `signed` ids reach 2^63, or SORTID_NEVER */
+    sortid_time last_time;     /* the start of the last tick that the column holds in order */
+} sortid_column;
+
+/* Says how a column of `form` would suit the scheme's ids at `now`, which may be SORTID_NOW. Never
+ * fails: a number that is no form gives SORTID_COLUMN_CANNOT_HOLD, with widths of 0. */
+SORTID_API void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_time now,
+                                     sortid_column *out);
 
 /* ---- Ids ---- */
 

@@ -11,8 +11,10 @@ static sortid_status find_format(const pair_list *options, const format **out, s
     }
     for (size_t i = 0; i < LENGTH_OF(formats); i++)
         append_item(&list, formats[i].name);
-    return FAIL(why, SPEC, "%s is not a scheme; a spec starts with one of %s",
-                quote_string(options->name).text, known);
+    sortid_status status = FAIL(why, SPEC, "%s is not a scheme; a spec starts with one of %s",
+                                quote_string(options->name).text, known);
+    return with_reason(status, SORTID_REASON_UNKNOWN_SCHEME, options->name_position,
+                       strlen(options->name), why);
 }
 
 static void take_defaults(sortid_scheme *scheme, const format *row) {
@@ -56,21 +58,22 @@ static sortid_status choose_codec(sortid_scheme *scheme, sortid_error *why) {
                       (info->byte_size ? 1 << SORTID_OUTPUT_BYTES : 0) |
                       (info->byte_size == 8 ? 1 << SORTID_OUTPUT_WORDS : 0);
     const codec *which = scheme->codec = codec_for(scheme, info->form);
+    info->alphabet = which ? which->alphabet : scheme->alphabet;
+    info->digit_values = scheme->digits;
+    codec_digits(which ? which : &(codec){.alphabet = scheme->alphabet}, scheme->digits);
     if (!which) {
-        codec_digits(&(codec){.alphabet = scheme->alphabet}, scheme->digits);
         info->text_width = scheme->length;
         info->text_size = scheme->length + 1;
         return SORTID_OK;
     }
-    codec_digits(which, scheme->digits);
+    info->notation = which->notation;
+    info->padding_bits = which->padding_bits;
     scheme->encode = codec_encoder(which, best_level());
     scheme->decode = codec_decoder(which, best_level());
     scheme->width = width_in(scheme, which);
-    unsigned prefix = which == &typeid_codec && scheme->prefix_len ? scheme->prefix_len + 1 : 0;
-    unsigned longest =
-        which == &decimal_codec && info->byte_size > 8 ? WIDE_DECIMAL_DIGITS : which->longest;
-    info->text_width = scheme->width ? prefix + scheme->width : 0;
-    info->text_size = (scheme->width ? info->text_width : longest) + 1;
+    unsigned longest = prefix_width_in(scheme, which) + longest_in(scheme, which);
+    info->text_width = scheme->width ? longest : 0;
+    info->text_size = longest + 1;
     return SORTID_OK;
 }
 

@@ -30,6 +30,22 @@ static unsigned width_in(const sortid_scheme *scheme, const codec *which) {
     return which == &hex_codec ? 2 * scheme->info.byte_size : which->width;
 }
 
+/* The length of the longest text, without a TypeID's prefix. */
+static unsigned longest_in(const sortid_scheme *scheme, const codec *which) {
+    if (which == &decimal_codec && scheme->info.byte_size > 8)
+        return WIDE_DECIMAL_DIGITS;
+    return width_in(scheme, which) ? width_in(scheme, which) : which->longest;
+}
+
+/* The length of the spec's prefix with its underscore, where the text has one. */
+static unsigned prefix_width_in(const sortid_scheme *scheme, const codec *which) {
+    return which == &typeid_codec && scheme->prefix_len ? scheme->prefix_len + 1 : 0;
+}
+
+const char *sortid_form_name(sortid_form form) {
+    return (size_t)form < LENGTH_OF(form_names) ? form_names[form] : NULL;
+}
+
 HOT uint64_t word_offset(const sortid_scheme *scheme) {
     return scheme->info.form == SORTID_FORM_SHIFTED ? SIGN_BIT : 0;
 }
@@ -109,13 +125,10 @@ static const char *form_that_reads(const sortid_scheme *scheme, const char *text
     /* Most short texts are some number in base 36, or in decimal. */
     for (size_t i = 0; len >= 10 && i < LENGTH_OF(likeliest_first); i++) {
         const codec *which = codec_for(scheme, likeliest_first[i]);
-        uint8_t digits[256];
         wide bits;
         if (!which || (which == &decimal_codec && scheme->info.byte_size > 8))
             continue;
-        codec_digits(which, digits);
-        if (which->decode[LEVEL_SCALAR](digits, text, len, width_in(scheme, which), &bits) &&
-            bits_fit(scheme, bits))
+        if (codec_read(which, text, len, width_in(scheme, which), &bits) && bits_fit(scheme, bits))
             return form_names[likeliest_first[i]];
     }
     return NULL;

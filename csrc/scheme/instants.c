@@ -64,7 +64,7 @@ static sortid_status column_one_by_one(const sortid_scheme *scheme, const uint64
                 describe(why, "at index %" PRIu64 ": %s", (uint64_t)i, cause.message);
                 why->status = cause.status;
             }
-            return cause.status;
+            return with_reason(cause.status, SORTID_REASON_BAD_WORD, i, 0, why);
         }
         out[i] = floor_divide(time, SORTID_MILLISECOND);
     }

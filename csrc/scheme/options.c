@@ -15,12 +15,6 @@ static bool read_within(const char *value, uint64_t lowest, uint64_t highest, ui
     return read_decimal_word(value, strlen(value), out) && *out >= lowest && *out <= highest;
 }
 
-static bool read_with(const codec *which, const char *text, unsigned width, wide *out) {
-    uint8_t digits[256];
-    codec_digits(which, digits);
-    return which->decode[LEVEL_SCALAR](digits, text, strlen(text), width, out);
-}
-
 static char *copy_of(const char *text) {
     char *copy = malloc(strlen(text) + 1);
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
@@ -119,7 +113,7 @@ static const char *read_namespace(sortid_scheme *scheme, const char *value) {
     wide uuid;
     if (known >= 0)
         uuid = standard_namespace((size_t)known);
-    else if (!read_with(&uuid_codec, value, UUID_WIDTH, &uuid))
+    else if (!codec_read(&uuid_codec, value, strlen(value), UUID_WIDTH, &uuid))
         return "dns, url, oid, x500 or a UUID";
     wide_store(uuid, scheme->name_space, sizeof scheme->name_space);
     return NULL;
@@ -227,18 +221,29 @@ static bool rule_applies(const sortid_scheme *scheme, const struct option_rule *
     return (rule->flag & (scheme->format->options | OPTION_FORM)) != 0;
 }
 
+_Static_assert(SORTID_FIELDS_MAX + 1 + LENGTH_OF(option_rules) <= SORTID_OPTIONS_MAX,
+               "every option can be listed");
+
+static size_t list_options(const sortid_scheme *scheme, const char *names[SORTID_OPTIONS_MAX]) {
+    size_t count = 0;
+    EACH_PIECE (part, scheme)
+        if (part->role == SORTID_ROLE_NODE)
+            names[count++] = part->name;
+    if (scheme->format->with_node)
+        names[count++] = "node";
+    for (size_t i = 0; i < LENGTH_OF(option_rules); i++)
+        if (rule_applies(scheme, &option_rules[i]))
+            names[count++] = option_rules[i].name;
+    return count;
+}
+
 COLD sortid_status refuse_option(const sortid_scheme *scheme, const char *key, const char *fault,
                                  sortid_error *why) {
     char valid[400];
     builder list = BUILDER(valid);
-    EACH_PIECE (part, scheme)
-        if (part->role == SORTID_ROLE_NODE)
-            append_item(&list, part->name);
-    if (scheme->format->with_node)
-        append_item(&list, "node");
-    for (size_t i = 0; i < LENGTH_OF(option_rules); i++)
-        if (rule_applies(scheme, &option_rules[i]))
-            append_item(&list, option_rules[i].name);
+    const char *names[SORTID_OPTIONS_MAX];
+    for (size_t i = 0, count = list_options(scheme, names); i < count; i++)
+        append_item(&list, names[i]);
     return FAIL(why, SPEC, "the option %s %s %s; its options are %s", quote_string(key).text, fault,
                 scheme->info.name, valid);
 }
@@ -260,7 +265,7 @@ static bool read_mac_address(const char *value, uint64_t *out) {
     len = strlen(value);
     wide number;
     if (len < (marked ? 1 : 12) || len > 12 ||
-        !read_with(&hex_codec, value, (unsigned)len, &number))
+        !codec_read(&hex_codec, value, len, (unsigned)len, &number))
         return false;
     *out = number.low;
     return true;
@@ -295,13 +300,16 @@ static sortid_status apply_option(sortid_scheme *scheme, const pair *option, sor
     for (size_t i = 0; i < scheme->piece_count; i++)
         if (scheme->pieces[i].role == SORTID_ROLE_NODE && piece_is(&scheme->pieces[i], option->key))
             return set_field(scheme, &scheme->pieces[i], option->value, why);
-    return refuse_option(scheme, option->key, rule ? "does not apply to" : "is unknown to", why);
+    if (rule)
+        return refuse_option(scheme, option->key, "does not apply to", why);
+    return with_reason(refuse_option(scheme, option->key, "is unknown to", why),
+                       SORTID_REASON_UNKNOWN_OPTION, option->position, strlen(option->key), why);
 }
 
 static sortid_status apply_options(sortid_scheme *scheme, const pair_list *options,
                                    sortid_error *why) {
     /* The layout says which fields the other options may set. */
-    pair layout = {"layout", value_of(options, "layout")};
+    pair layout = {.key = "layout", .value = value_of(options, "layout")};
     if (layout.value)
         TRY(apply_option(scheme, &layout, why));
     for (const pair *option = options->pairs; option < options->pairs + options->count; option++) {

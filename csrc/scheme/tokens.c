@@ -3,29 +3,22 @@
 
 typedef struct pair {
     const char *key, *value;
+    size_t position; /* of the key in the text */
 } pair;
 
 typedef struct pair_list {
     pair pairs[PAIRS_MAX];
     size_t count;
     const char *name; /* a spec's first word */
+    size_t name_position;
     char storage[SORTID_SPEC_MAX + 2];
 } pair_list;
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
-}
 
 static const char *value_of(const pair_list *list, const char *key) {
     for (size_t i = 0; i < list->count; i++)
         if (same_text(list->pairs[i].key, key))
             return list->pairs[i].value;
     return NULL;
-}
-
-static void skip_blanks(scanner *in) {
-    while (in->at < in->end && is_blank(*in->at))
-        in->at++;
 }
 
 /* Copies up to a blank or one of `stops`, and returns the start of the copy. */
@@ -51,7 +44,8 @@ static sortid_status take_quoted(scanner *in, const char *key, char **store, sor
     return SORTID_OK;
 }
 
-static sortid_status take_pair(scanner *in, pair_list *list, char **store, sortid_error *why) {
+static sortid_status take_pair(scanner *in, size_t position, pair_list *list, char **store,
+                               sortid_error *why) {
     const char *key = take_word(in, "=", store), *value = *store;
     if (!*key || !scan_any_of(in, "="))
         return FAIL(why, SPEC, "expected name=value, without spaces, but found %s",
@@ -65,29 +59,35 @@ static sortid_status take_pair(scanner *in, pair_list *list, char **store, sorti
                     quote_string(key).text);
     if (list->count == PAIRS_MAX)
         return FAIL(why, SPEC, "there are more than %d settings", PAIRS_MAX);
-    list->pairs[list->count++] = (pair){key, value};
+    list->pairs[list->count++] = (pair){key, value, position};
     return SORTID_OK;
 }
 
-static sortid_status split_pairs(const char *text, size_t len, bool named, pair_list *list,
-                                 sortid_error *why) {
-    list->count = 0;
-    list->name = "";
+static sortid_status check_spec_text(const char *text, size_t len, sortid_error *why) {
     if (len > SORTID_SPEC_MAX)
         return FAIL(why, SPEC, "the text is longer than the limit of %d bytes", SORTID_SPEC_MAX);
     for (size_t i = 0; i < len; i++)
         if (((uint8_t)text[i] < ' ' && !is_blank(text[i])) || text[i] == 0x7f)
             return FAIL(why, SPEC, "%s holds the control character %s", quote(text, len).text,
                         quote(text + i, 1).text);
+    return SORTID_OK;
+}
+
+static sortid_status split_pairs(const char *text, size_t len, bool named, pair_list *list,
+                                 sortid_error *why) {
+    list->count = list->name_position = 0;
+    list->name = "";
+    TRY(check_spec_text(text, len, why));
     if (len == 0)
         return SORTID_OK;
     scanner in = {text, text + len};
     char *store = list->storage;
     skip_blanks(&in);
+    list->name_position = (size_t)(in.at - text);
     if (named)
         list->name = take_word(&in, "", &store);
     for (skip_blanks(&in); in.at < in.end; skip_blanks(&in))
-        TRY(take_pair(&in, list, &store, why));
+        TRY(take_pair(&in, (size_t)(in.at - text), list, &store, why));
     return SORTID_OK;
 }
 

@@ -12,4 +12,6 @@ void add_tests(Suite *suite) {
     add_vector_tests(suite);
     add_property_tests(suite);
     add_order_tests(suite);
+    add_spec_tests(suite);
+    add_column_tests(suite);
 }

@@ -1,0 +1,90 @@
+/* How a scheme's ids would lie in a database column. */
+#define OVERFLOW_WARNING_YEARS 10
+
+static bool is_integer_form(sortid_form form) {
+    return form == SORTID_FORM_INT || form == SORTID_FORM_SIGNED || form == SORTID_FORM_SHIFTED;
+}
+
+static bool column_can_hold(const sortid_scheme *scheme, sortid_form form) {
+    return has_form(scheme, form) && (!is_integer_form(form) || scheme->info.byte_size == 8);
+}
+
+static bool reads_any_prefix(const sortid_scheme *scheme) {
+    return scheme->format->codec == &typeid_codec && !(scheme->options_given & OPTION_PREFIX);
+}
+
+/* When ids reach 2^63. Only a time at the top of 64 bits gets there by itself. */
+static sortid_time sign_bit_time(const sortid_scheme *scheme) {
+    if (scheme->info.bits != 64 || !has_trait(scheme, SORTID_SORTED))
+        return SORTID_NEVER;
+    uint64_t tick = SIGN_BIT >> scheme->time.shift;
+    return tick > scheme->last_tick ? SORTID_NEVER
+                                    : scheme->info.epoch + (sortid_time)tick * scheme->info.tick;
+}
+
+static int64_t year_of(sortid_time time) {
+    return date_of_day(floor_divide(time, ONE_DAY)).year;
+}
+
+static sortid_column_fault sign_bit_fault(const sortid_scheme *scheme, sortid_time now) {
+    sortid_time overflow = sign_bit_time(scheme);
+    if (scheme->info.offset & SIGN_BIT)
+        return SORTID_COLUMN_STARTS_TOO_HIGH;
+    if (overflow == SORTID_NEVER || year_of(overflow) - year_of(now) >= OVERFLOW_WARNING_YEARS)
+        return SORTID_COLUMN_SOUND;
+    return overflow <= now ? SORTID_COLUMN_OVERFLOWED : SORTID_COLUMN_OVERFLOWS_SOON;
+}
+
+static sortid_column_fault column_fault(const sortid_scheme *scheme, sortid_form form,
+                                        sortid_time now) {
+    if (!column_can_hold(scheme, form))
+        return SORTID_COLUMN_CANNOT_HOLD;
+    if (is_integer_form(form))
+        return form == SORTID_FORM_SHIFTED ? SORTID_COLUMN_SOUND : sign_bit_fault(scheme, now);
+    if (scheme->info.byte_size && !width_in(scheme, codec_for(scheme, form)))
+        return SORTID_COLUMN_VARIES;
+    if (reads_any_prefix(scheme) && scheme->info.form == SORTID_FORM_TEXT &&
+        form != SORTID_FORM_TEXT)
+        return SORTID_COLUMN_LOSES_PREFIX;
+    return SORTID_COLUMN_SOUND;
+}
+
+/* The most compact of the usual forms that has no fault. Text suits all that the others do not. */
+static sortid_form sound_form(const sortid_scheme *scheme, sortid_time now) {
+    static const sortid_form best_first[] = {SORTID_FORM_INT, SORTID_FORM_SHIFTED,
+                                             SORTID_FORM_UUID};
+    for (size_t i = 0; i < LENGTH_OF(best_first); i++)
+        if (column_fault(scheme, best_first[i], now) == SORTID_COLUMN_SOUND)
+            return best_first[i];
+    return SORTID_FORM_TEXT;
+}
+
+static unsigned column_least_width(const sortid_scheme *scheme, sortid_form form) {
+    if (form == SORTID_FORM_BYTES)
+        return scheme->info.byte_size;
+    const codec *which = codec_for(scheme, form);
+    return which ? prefix_width_in(scheme, which) + longest_in(scheme, which) : scheme->length;
+}
+
+void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_time now,
+                          sortid_column *out) {
+    if (now == SORTID_NOW)
+        now = clock_wall();
+    *out = (sortid_column){.fault = column_fault(scheme, form, now),
+                           .overflow_time = SORTID_NEVER,
+                           .last_time = scheme->info.last_time};
+    out->better_form = out->fault == SORTID_COLUMN_SOUND ? form : sound_form(scheme, now);
+    for (unsigned each = 0; each < LENGTH_OF(form_names); each++)
+        out->forms |= (uint32_t)column_can_hold(scheme, (sortid_form)each) << each;
+    if (out->fault == SORTID_COLUMN_CANNOT_HOLD)
+        return;
+    out->width = out->least_width = column_least_width(scheme, form);
+    if (form == SORTID_FORM_TEXT) {
+        out->width += reads_any_prefix(scheme) ? PREFIX_MAX + 1 : 0;
+        out->needs_binary_collation = has_trait(scheme, SORTID_MIXED_CASE);
+    }
+    if (form == SORTID_FORM_INT || form == SORTID_FORM_SIGNED)
+        out->overflow_time = sign_bit_time(scheme);
+    if (out->overflow_time != SORTID_NEVER)
+        out->last_time = out->overflow_time - scheme->info.tick;
+}
