@@ -14,6 +14,7 @@ function startCore(compiled) {
   /** @type {Record<string, any>} */
   const exported = new WebAssembly.Instance(compiled, { host: host.imports }).exports;
   const { memory, __stack_pointer: stackPointer } = exported;
+  exported._initialize();
   const stackTop = stackPointer.value;
   let bytes = new Uint8Array(memory.buffer);
   let view = new DataView(memory.buffer);

@@ -45,11 +45,17 @@ test("the fallback says so once, with the cause", async () => {
 });
 
 test("the packed module is core.wasm", () => {
-  const { packed, size } = requireInApp(path.join(PACKAGE, "node/wasm/core-packed.js"));
-  const { unpack } = requireInApp(path.join(PACKAGE, "node/wasm/unpack.js"));
-  assert.ok(
-    fs.readFileSync(path.join(PACKAGE, "node/wasm/core.wasm")).equals(unpack(packed, size)),
-  );
+  const { hex } = requireInApp(path.join(PACKAGE, "node/wasm/core-packed.js"));
+  assert.ok(fs.readFileSync(path.join(PACKAGE, "node/wasm/core.wasm"), "hex") === hex);
+});
+
+test("the module imports nothing from WASI, and libc's notice goes wherever it does", () => {
+  const read = (file) => fs.readFileSync(path.resolve(PACKAGE, "node/wasm", file));
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(read("core.wasm")));
+  assert.deepEqual(new Set(imports.map(({ module }) => module)), new Set(["host"]));
+  for (const file of ["NOTICE", "core-packed.js", process.env.SORTID_INSPECTOR]) {
+    assert.ok(read(file).includes("Rich Felker"), file);
+  }
 });
 
 test("under the browser condition, import and require give one instance", async () => {

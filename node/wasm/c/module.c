@@ -1,9 +1,21 @@
-/* The WebAssembly module: the core, and stand-ins for the little of libc that it uses. */
+/* The WebAssembly module: the core, which scripts/build-wasm links with wasi-libc. */
 #include "../../../csrc/sortid.c"
 
-#include "heap.c"
-#include "printf.c"
-#include "strings.c"
+/* printf links stderr, to refuse a long double. Its three calls would be imports from WASI. */
+#define WITHOUT_WASI(name, ...)                                                                    \
+    int __imported_wasi_snapshot_preview1_##name(__VA_ARGS__) {                                    \
+        __builtin_trap();                                                                          \
+    }
+#pragma clang diagnostic ignored "-Wunused-parameter"
+WITHOUT_WASI(fd_close, int file)
+WITHOUT_WASI(fd_seek, int file, int64_t offset, int whence, int result)
+WITHOUT_WASI(fd_write, int file, int buffers, int count, int result)
+
+/* Without files, the only error of the system is a lack of entropy. */
+char *strerror(int error) {
+    (void)error;
+    return "crypto.getRandomValues failed";
+}
 
 /* ../backend.js reads the structs of sortid.h by these numbers. */
 #define SIZE_IS(type, size) _Static_assert(sizeof(type) == (size), #type " changed its size")

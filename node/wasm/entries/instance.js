@@ -5,12 +5,16 @@
 const { createApi } = require("../../lib/api.js");
 const { SortidError } = require("../../lib/error.js");
 const { wasmBackend } = require("../backend.js");
-const { packed, size } = require("../core-packed.js");
-const { unpack } = require("../unpack.js");
+const { hex } = require("../core-packed.js");
+
+/** @param {number} place in `hex` */
+const digitAt = (place) => (hex.charCodeAt(place) % 87) % 48; // "a" is 97, and "0" is 48
 
 function compile() {
+  const bytes = new Uint8Array(hex.length / 2);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * digitAt(2 * i) + digitAt(2 * i + 1);
   try {
-    return new WebAssembly.Module(unpack(packed, size));
+    return new WebAssembly.Module(bytes);
   } catch (error) {
     throw new SortidError(
       "system",
