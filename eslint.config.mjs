@@ -13,6 +13,13 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  {
+    // The page reaches the package only by its name, and tsc holds it to the declared exports.
+    files: ["web/*.mjs"],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex: "^(?!sortid$|[.]/[^/]+$)" }] }],
+    },
+  },
   { ignores: [...PORTABLE, "web/**"], languageOptions: { globals: globals.node } },
   { files: PORTABLE, languageOptions: { globals: globals["shared-node-browser"] } },
 ];

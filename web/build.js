@@ -7,10 +7,27 @@ const fs = require("node:fs");
 const path = require("node:path");
 const esbuild = require("esbuild");
 
+const root = path.join(__dirname, "..");
+const types = fs.readFileSync(path.join(root, require("../package.json").types), "utf8");
+// The first sentence that the package's declarations have for each scheme.
+const summaries = Array.from(
+  types.matchAll(/\/\*\* (.*?\.) .*\nexport declare const (\w+): Scheme/g),
+  ([, summary, name]) => [name, summary],
+);
+
 /** @param {string} file */
 function bundle(file) {
-  const options = { entryPoints: [path.join(__dirname, file)], bundle: true, minify: true };
-  return esbuild.buildSync({ ...options, write: false }).outputFiles[0].text;
+  return esbuild.buildSync({
+    entryPoints: [path.join(__dirname, file)],
+    // An alias is looked up from the working folder, where the name goes through `exports`.
+    absWorkingDir: root,
+    alias: { sortid: "sortid" },
+    tsconfigRaw: {},
+    define: { SUMMARIES: JSON.stringify(Object.fromEntries(summaries)) },
+    bundle: true,
+    minify: true,
+    write: false,
+  }).outputFiles[0].text;
 }
 
 /** @param {string} text */

@@ -1,63 +1,61 @@
-// The WebAssembly build, as the page uses it.
+// What the page's tools share, from the npm package's public names.
 
-import instance from "../node/wasm/entries/instance.js";
+import * as sortid from "sortid";
 
-export const { backend } = instance;
-export const { SortidError } = instance.sortid;
+/** @import { Id, Scheme } from "sortid" */
 
-// From sortid.h.
-export const NOW = -(2n ** 63n);
-export const FORM = { text: 2, base36: 4, signed: 5 };
-export const TRAIT = { named: 4, mixedCase: 32 };
-export const ROLES = ["time", "random", "sequence", "node", "constant", "data"];
-
-/** @typedef {ReturnType<typeof openAfresh>} Scheme */
-
-/** @param {string} spec */
-function openAfresh(spec) {
-  const handle = backend.open(spec);
-  return { handle, ...backend.describe(handle) };
-}
-
-/** @type {Map<string, Scheme>} */
-const opened = new Map();
-
-/** @param {string} spec */
-export function open(spec) {
-  const scheme = opened.get(spec) ?? openAfresh(spec);
-  if (opened.size > 500) opened.clear();
-  opened.set(spec, scheme);
-  return scheme;
-}
-
-/**
- * @param {Scheme} scheme
- * @param {string} raw
- */
-export const spell = (scheme, raw) => String(backend.write(scheme.handle, raw));
+export const SCHEME_NAMES = Object.entries(sortid).flatMap(([name, value]) =>
+  typeof value === "function" && "spec" in value ? [name] : [],
+);
 
 /**
  * @template T
  * @param {() => T} action
- * @returns {T | undefined} undefined where the core refuses
+ * @returns {T | undefined} undefined where the package refuses
  */
 export function attempt(action) {
   try {
     return action();
   } catch (error) {
-    if (error instanceof SortidError) return undefined;
+    if (error instanceof sortid.SortidError) return undefined;
     throw error;
   }
 }
 
 /**
- * @param {Scheme} scheme
- * @param {string} raw
+ * @param {string} spec canonical
+ * @param {string} form
  */
-export function timeOf(scheme, raw) {
-  return attempt(() => new Date(backend.unixMs(scheme.handle, spell(scheme, raw))));
+export const inForm = (spec, form) => `${spec.replace(/ form=\w+/, "")} form=${form}`;
+
+/**
+ * @param {Id} id
+ * @param {string} spec
+ * @returns {Id | undefined} the same id under that spec, if it is kept whole
+ */
+export const converted = (id, spec) => attempt(() => sortid.scheme(spec).parse(id.to(spec)));
+
+/**
+ * The scheme under which `identify` read this id.
+ * @param {Id} id
+ * @returns {Scheme}
+ */
+export function schemeOf(id) {
+  const { spec } = sortid.scheme(id.scheme, { prefix: id.prefix });
+  const specs = [spec, ...["int", "uuid", "base36", "signed"].map((form) => inForm(spec, form))];
+  return sortid.scheme(specs.find((each) => `${converted(id, each)}` === `${id}`) ?? spec);
 }
 
-export const SCHEME_NAMES = Object.entries(instance.sortid).flatMap(([name, value]) =>
-  typeof value === "function" && "spec" in value ? [name] : [],
-);
+/**
+ * Reads a time as the package reads an epoch, which is in whole milliseconds.
+ * @param {string} text
+ */
+export function parseTime(text) {
+  const epoch = text.replace(/([.,]\d{3})\d+/, "$1");
+  const time = attempt(() => sortid.scheme("druuid", { epoch }).time(0n));
+  if (time) return time;
+  throw new Error(
+    `“${text}” is not a time. Write it as 2024-01-31, 2024-01-31T12:00:00Z, 1700000000s or ` +
+      "1700000000000ms.",
+  );
+}

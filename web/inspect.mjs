@@ -1,6 +1,6 @@
 // The tool that says what pasted ids are.
 
-import { open } from "./core.mjs";
+import { scheme } from "sortid";
 import { button, byId, counted, element, inputById, report } from "./dom.mjs";
 import { findIds } from "./pasted.mjs";
 import { readingView } from "./reading.mjs";
@@ -75,7 +75,7 @@ function inspect() {
     );
   }
   const spec = inputById("read-as").value.trim();
-  const { findings, skipped } = collect(findIds(text, spec ? open(spec) : undefined));
+  const { findings, skipped } = collect(findIds(text, spec ? scheme(spec) : undefined));
   const shown = findings.slice(0, SHOWN_MAX);
   const read = shown.filter(({ problem }) => !problem).length;
   byId("inspected").append(...shown.map((finding) => findingView(finding, read <= OPENED_MAX)));

@@ -1,3 +1,4 @@
+import "./patience.mjs";
 import { startBounds } from "./bounds.mjs";
 import { SCHEME_NAMES } from "./core.mjs";
 import { byId } from "./dom.mjs";

@@ -1,9 +1,9 @@
 // Finds the ids in pasted text, and what each could be.
 
-import { NOW, SortidError, backend, open } from "./core.mjs";
+import { SortidError, identify } from "sortid";
 
-/** @import { Scheme } from "./core.mjs" */
-/** @typedef {{ scheme: Scheme, raw: string, isPlausible: boolean }} Reading */
+/** @import { Id, Scheme } from "sortid" */
+/** @typedef {{ id: Id, scheme?: Scheme }} Reading `scheme` is absent if the id was identified. */
 /**
  * @typedef {{ text: string, readings: Reading[], problem?: string, isProse?: boolean }} Finding
  *   `isProse` marks a line of words, none of them like an id.
@@ -29,11 +29,8 @@ function withoutPadding(word) {
  * @returns {Reading[]}
  */
 function readingsOf(text, scheme) {
-  if (scheme) {
-    if (!backend.isValid(scheme.handle, text)) return [];
-    return [{ scheme, raw: backend.read(scheme.handle, text), isPlausible: true }];
-  }
-  return backend.identify(text, NOW).map(({ spec, ...rest }) => ({ scheme: open(spec), ...rest }));
+  if (scheme) return scheme.isValid(text) ? [{ id: scheme.parse(text), scheme }] : [];
+  return identify(text).map((id) => ({ id }));
 }
 
 /**
@@ -48,7 +45,7 @@ function refused(text, scheme) {
       "A spreadsheet or a float kept only about 15 digits of this. Export it again as text.";
   } else if (scheme) {
     try {
-      backend.read(scheme.handle, text);
+      scheme.parse(text);
     } catch (error) {
       if (!(error instanceof SortidError)) throw error;
       problem = error.message;

@@ -1,33 +1,32 @@
 // One reading of an id: a line that opens to its details.
 
-import { attempt, backend, open, spell, timeOf } from "./core.mjs";
+/* global SUMMARIES */
+import { converted, inForm, schemeOf } from "./core.mjs";
 import { copyableList, element } from "./dom.mjs";
 import { fieldViews } from "./fields.mjs";
-import { fromNow, inLocalZone } from "./times.mjs";
+import { fromNow, inLocalZone, isFarFetched } from "./times.mjs";
 
+/** @import { Id } from "sortid" */
 /** @import { Reading } from "./pasted.mjs" */
 
 /**
  * The same id in each other spelling that keeps it whole.
- * @param {Reading} reading
+ * @param {Id} id
+ * @param {string} own its spec
  * @param {string} pasted
  */
-function otherForms({ scheme, raw }, pasted) {
-  const bare = scheme.spec.replace(/ form=\w+/, "");
+function otherForms(id, own, pasted) {
   const forms = ["text", "int", "uuid", "base36", "signed"];
   const targets = [
     ...["uuid", "ulid", "objectid", "xid"].map((name) => [name, name]),
-    ...forms.map((form) => [form, `${bare} form=${form}`]),
-    ["hex", `${bare} form=bytes`],
+    ...forms.map((form) => [form, inForm(own, form)]),
+    ["hex", inForm(own, "bytes")],
   ];
   const seen = new Set([pasted]);
   /** @type {[string, string][]} */
   const found = [];
   for (const [label, spec] of targets) {
-    const value = attempt(() => {
-      const target = open(spec);
-      return spell(target, backend.convert(scheme.handle, raw, target.handle));
-    });
+    const value = converted(id, spec)?.toString();
     if (value === undefined || seen.has(value)) continue;
     seen.add(value);
     found.push([label, value]);
@@ -36,17 +35,18 @@ function otherForms({ scheme, raw }, pasted) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Id} id
+ * @param {string} spec
  * @param {string} pasted
- * @param {Date | undefined} time
  */
-function detailsView(reading, pasted, time) {
-  const { bits, table } = fieldViews(reading);
-  const values = otherForms(reading, pasted);
+function detailsView(id, spec, pasted) {
+  const { time } = id;
+  const { bits, table } = fieldViews(id, spec);
+  const values = otherForms(id, spec, pasted);
   if (time) values.unshift(["Unix ms", String(time.getTime())]);
   return element(
     "div.details",
-    element("p.quiet", `${reading.scheme.summary}.`, !!time && ` Your time: ${inLocalZone(time)}.`),
+    element("p.quiet", SUMMARIES[id.scheme], !!time && ` Your time: ${inLocalZone(time)}.`),
     bits,
     element("div.columns", table, values.length > 0 && copyableList(values)),
   );
@@ -56,20 +56,21 @@ function detailsView(reading, pasted, time) {
  * @param {Reading} reading
  * @param {{ pasted: string, isOpen: boolean, isLikeliest: boolean }} options
  */
-export function readingView(reading, { pasted, isOpen, isLikeliest }) {
-  const time = timeOf(reading.scheme, reading.raw);
+export function readingView({ id, scheme }, { pasted, isOpen, isLikeliest }) {
+  const { time } = id;
+  const { spec } = scheme ?? schemeOf(id);
   const summary = element(
     "summary",
-    element("strong", reading.scheme.spec),
+    element("strong", spec),
     time ? element("time", time.toISOString()) : element("span.quiet", "holds no time"),
     !!time && element("span.quiet", fromNow(time)),
-    reading.isPlausible
-      ? isLikeliest && element("span.badge.likely", "likeliest")
-      : element("span.badge", "unlikely time"),
+    !scheme && time && isFarFetched(time)
+      ? element("span.badge", "unlikely time")
+      : isLikeliest && element("span.badge.likely", "likeliest"),
   );
   const view = /** @type {HTMLDetailsElement} */ (element("details", summary));
   // Built on demand, so that a thousand ids appear at once.
-  const fill = () => view.children.length === 1 && view.append(detailsView(reading, pasted, time));
+  const fill = () => view.children.length === 1 && view.append(detailsView(id, spec, pasted));
   view.addEventListener("toggle", fill);
   view.open = isOpen;
   if (isOpen) fill();

@@ -15,6 +15,10 @@ const SECONDS_IN = [
 /** @param {Date} time */
 export const inLocalZone = (time) => LOCAL.format(time);
 
+/** @param {Date} time before 1990, or after tomorrow */
+export const isFarFetched = (time) =>
+  time.getUTCFullYear() < 1990 || time.getTime() > Date.now() + 86_400_000;
+
 /** @param {Date} time */
 export function fromNow(time) {
   const seconds = (time.getTime() - Date.now()) / 1000;

@@ -68,7 +68,6 @@ function wasmBackend(compiled) {
     const info = c.scheme_info(at);
     return {
       name: follow(info),
-      summary: follow(info + 4),
       spec: follow(info + 8),
       identity: follow(info + 12),
       form: getUint32(info + 20),
@@ -224,10 +223,8 @@ function wasmBackend(compiled) {
         const at = OUT + i * FIELD_SIZE;
         return {
           name: follow(at),
-          role: getUint32(at + 4),
           bits: getUint32(at + 12),
           value: (view().getBigUint64(at + 24, true) << 64n) | view().getBigUint64(at + 32, true),
-          mask: bytes().slice(at + 40, at + FIELD_SIZE),
         };
       }),
     build: (scheme, fields) =>
@@ -237,18 +234,12 @@ function wasmBackend(compiled) {
       return Array.from({ length: c.identify(TEXT, putText(TEXT, text), now, OUT) }, (_, i) => {
         const at = OUT + i * MATCH_SIZE;
         const { spec } = describe(getUint32(at));
-        return { spec, isPlausible: getUint32(at + 4) !== 0, raw: getId(at + 12) };
+        return { spec, raw: getId(at + 12) };
       });
     },
   };
 
-  /** @param {string} text for the inspector page */
-  function parseTime(text) {
-    check(c.parse_time(TEXT, putText(TEXT, text), RESULT, WHY));
-    return view().getBigInt64(RESULT, true);
-  }
-
-  return { ...backend, parseTime };
+  return backend;
 }
 
 module.exports = { wasmBackend };

@@ -85,6 +85,18 @@ pageTest("an id gets ranked readings, its time, and its bits by field", async (p
   );
 });
 
+pageTest("a reading names its form and prefix, and says what its scheme is", async (page) => {
+  const ids = ["2cnpvvfkm56ed", "user_01h455vb4pex5vsknk084sn02q", "-7303800390326483547"];
+  await paste(page, ids.join("\n"));
+  const specs = await texts(page, "summary strong");
+  for (const spec of ["druuid form=base36", "typeid prefix=user", "druuid form=signed"]) {
+    assert.ok(specs.includes(spec), `${spec} is not among ${specs}`);
+  }
+  await paste(page, SNOWFLAKE);
+  assert.match(await page.textContent(".details p"), /^Twitter's [^`]*\. Your time/);
+  assert.deepEqual(await texts(page, "td:nth-child(2)"), ["41", "5", "5", "12"]);
+});
+
 pageTest("every valid vector is shown with its time, bits and fields", async (page) => {
   const rows = vectors.valid;
   const shown = await page.evaluate((rows) => {
@@ -228,6 +240,9 @@ pageTest("two dates become bounds", async (page) => {
   const bound = (date) => String(BigInt(Date.parse(date) - 1288834974657) << 22n);
   assert.deepEqual(await texts(page, "#bounded code"), ["2024-01-01", "2024-01-02"].map(bound));
   assert.equal(await page.locator(".warning").count(), 0);
+
+  await page.fill("#from", "2024-01-01 00:00:00.000999+00");
+  assert.equal((await texts(page, "#bounded code"))[0], bound("2024-01-01"));
 
   await page.fill("#bounds-spec", "ksuid");
   assert.match(await page.textContent(".warning"), /binary collation/);

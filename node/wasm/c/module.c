@@ -29,7 +29,6 @@ SIZE_IS(sortid_id, 280);
 LIES_AT(sortid_id, label, 24);
 
 LIES_AT(sortid_info, name, 0);
-LIES_AT(sortid_info, summary, 4);
 LIES_AT(sortid_info, spec, 8);
 LIES_AT(sortid_info, identity, 12);
 LIES_AT(sortid_info, form, 20);
@@ -39,15 +38,12 @@ LIES_AT(sortid_info, text_size, 36);
 
 SIZE_IS(sortid_field, 64);
 LIES_AT(sortid_field, name, 0);
-LIES_AT(sortid_field, role, 4);
 LIES_AT(sortid_field, bits, 12);
 LIES_AT(sortid_field, high, 24);
 LIES_AT(sortid_field, low, 32);
-LIES_AT(sortid_field, mask, 40);
 
 SIZE_IS(sortid_match, 292);
 LIES_AT(sortid_match, scheme, 0);
-LIES_AT(sortid_match, plausible, 4);
 LIES_AT(sortid_match, id, 12);
 
 /* Its scratch space holds any of these. */

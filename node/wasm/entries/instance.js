@@ -24,7 +24,4 @@ function compile() {
   }
 }
 
-const backend = wasmBackend(compile());
-
-// The inspector page also uses the backend, which knows where each field's bits lie.
-module.exports = { ...createApi(backend), backend };
+module.exports = createApi(wasmBackend(compile()));

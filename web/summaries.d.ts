@@ -1,0 +1,2 @@
+/** One sentence for each scheme name, which build.js fills in. */
+declare const SUMMARIES: Record<string, string>;
