@@ -41,7 +41,7 @@ export const converted = (id, spec) => attempt(() => sortid.scheme(spec).parse(i
  * @returns {Scheme}
  */
 export function schemeOf(id) {
-  const { spec } = sortid.scheme(id.scheme, { prefix: id.prefix });
+  const spec = id.scheme;
   const specs = [spec, ...["int", "uuid", "base36", "signed"].map((form) => inForm(spec, form))];
   return sortid.scheme(specs.find((each) => `${converted(id, each)}` === `${id}`) ?? spec);
 }

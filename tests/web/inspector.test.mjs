@@ -85,11 +85,11 @@ pageTest("an id gets ranked readings, its time, and its bits by field", async (p
   );
 });
 
-pageTest("a reading names its form and prefix, and says what its scheme is", async (page) => {
+pageTest("a reading names its form, and says what its scheme is", async (page) => {
   const ids = ["2cnpvvfkm56ed", "user_01h455vb4pex5vsknk084sn02q", "-7303800390326483547"];
   await paste(page, ids.join("\n"));
   const specs = await texts(page, "summary strong");
-  for (const spec of ["druuid form=base36", "typeid prefix=user", "druuid form=signed"]) {
+  for (const spec of ["druuid form=base36", "typeid", "druuid form=signed"]) {
     assert.ok(specs.includes(spec), `${spec} is not among ${specs}`);
   }
   await paste(page, SNOWFLAKE);
