@@ -1,8 +1,6 @@
 /* From the command line to a subcommand. */
-#include "io/ascii.h"
 #include "cli.h"
-#include "commands/options.h"
-#include "io/output.h"
+#include "commands/command.h"
 #include "io/system.h"
 
 static const cli_command *find_command(const char *name) {

@@ -1,72 +1,56 @@
 /* Chooses a form's column type, and the template that turns it into bits and back. */
 #include "script.h"
 
-typedef struct sql_alphabet {
-    const char *scheme;
-    const char *digits;
-    const char *aliases;  /* other characters that are read, */
-    const char *meanings; /* as these digits */
-    bool either_case;
-    bool pads_below;
-} sql_alphabet;
-
-#define SQL_CROCKFORD "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-#define SQL_UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define SQL_LOWER "abcdefghijklmnopqrstuvwxyz"
-
-static const sql_alphabet sql_decimal = {NULL, "0123456789", "", "", false, false};
-static const sql_alphabet sql_base36 = {NULL, "0123456789" SQL_LOWER, "", "", true, false};
-static const sql_alphabet sql_alphabets[] = {
-    {"ulid", SQL_CROCKFORD, "", "", true, false},
-    {"tsid", SQL_CROCKFORD, "IiLlOo", "111100", true, false},
-    {"ksuid", "0123456789" SQL_UPPER SQL_LOWER, "", "", false, false},
-    {"objectid", "0123456789abcdef", "", "", true, false},
-    {"xid", "0123456789abcdefghijklmnopqrstuv", "", "", false, true},
-    {"pushid", "-0123456789" SQL_UPPER "_" SQL_LOWER, "", "", false, false},
-};
-
-/* NULL for a UUID's text. */
-static const sql_alphabet *sql_alphabet_of(const sortid_info *info) {
-    if (info->form == SORTID_FORM_BASE36)
-        return &sql_base36;
-    for (size_t i = 0; i < CLI_COUNT(sql_alphabets); i++)
-        if (!strcmp(sql_alphabets[i].scheme, info->name))
-            return &sql_alphabets[i];
-    return info->byte_size == 8 ? &sql_decimal : NULL;
+/* Lists the characters that are read as a digit but never written: look-alikes, then the other
+ * case. */
+static void sql_describe_aliases(sql_script *script, const sortid_info *info) {
+    char aliases[512], meanings[512];
+    int count = 0;
+    for (int c = '!'; c <= '~'; c++) {
+        int cases = c >= 'A' && c <= 'Z' ? 2 : c < 'a' || c > 'z';
+        for (int alias = c; cases-- > 0; alias |= 0x20) {
+            uint8_t value = info->digit_values[alias];
+            if (value != SORTID_NOT_A_DIGIT && (info->alphabet[value] | 0x20) != (alias | 0x20)) {
+                aliases[count] = (char)alias;
+                meanings[count++] = info->alphabet[value];
+            }
+        }
+    }
+    for (const char *digit = info->alphabet; *digit; digit++) {
+        if (info->digit_values[*digit ^ 0x20] == digit - info->alphabet) {
+            aliases[count] = (char)(*digit ^ 0x20);
+            meanings[count++] = *digit;
+        }
+    }
+    sql_set(script, "aliases", "%.*s", count, aliases);
+    sql_set(script, "meanings", "%.*s", count, meanings);
 }
 
-static void sql_describe_aliases(sql_script *script, const sql_alphabet *alphabet) {
-    sql_set(script, "aliases", "%s", alphabet->aliases);
-    sql_set(script, "meanings", "%s", alphabet->meanings);
-    for (const char *digit = alphabet->digits; alphabet->either_case && *digit; digit++) {
-        if (!cli_is_letter(*digit))
-            continue;
-        sql_append(script, "aliases", "%c", *digit ^ ('a' ^ 'A'));
-        sql_append(script, "meanings", "%c", *digit);
-    }
+/* How many bits a character holds; 0 unless that is a whole number and the width is fixed. */
+static unsigned sql_digit_bits(const sortid_info *info) {
+    for (unsigned bits = 1; bits < 7 && info->text_width; bits++)
+        if (strlen(info->alphabet) == 1u << bits)
+            return bits;
+    return 0;
 }
 
 static const char *const *sql_describe_text(sql_script *script, const sortid_info *info) {
-    const sql_alphabet *alphabet = sql_alphabet_of(info);
-    if (!alphabet)
+    if (info->notation == SORTID_NOTATION_UUID)
         return sql_postgresql_form_uuid;
-
-    size_t base = strlen(alphabet->digits);
-    sql_set(script, "alphabet", "%s", alphabet->digits);
-    sql_set(script, "base", "%zu", base);
+    unsigned digit_bits = sql_digit_bits(info);
+    sql_set(script, "alphabet", "%s", info->alphabet);
+    sql_set(script, "base", "%zu", strlen(info->alphabet));
     sql_set(script, "width", "%u", info->text_width);
     sql_flag(script, "unpadded", !info->text_width);
-    sql_describe_aliases(script, alphabet);
-    if (base & (base - 1))
+    sql_describe_aliases(script, info);
+    if (!digit_bits)
         return sql_postgresql_form_number;
 
-    unsigned digit_bits = 0;
-    while (base >>= 1)
-        digit_bits++;
-    int spare = (int)(info->text_width * digit_bits - info->byte_size * 8);
+    /* A precision of N prints the number 0 as N zeros. */
+    unsigned above = info->text_width * digit_bits - info->byte_size * 8 - info->padding_bits;
     sql_set(script, "digit_bits", "%u", digit_bits);
-    sql_set(script, "padding_above", "%.*s", alphabet->pads_below ? 0 : spare, "00000");
-    sql_set(script, "padding_below", "%.*s", alphabet->pads_below ? spare : 0, "00000");
+    sql_set(script, "padding_above", "%.*d", (int)above, 0);
+    sql_set(script, "padding_below", "%.*d", (int)info->padding_bits, 0);
     return sql_postgresql_form_groups;
 }
 
@@ -93,16 +77,23 @@ static sql_type sql_type_of(const sortid_info *info) {
     }
 }
 
-const char *sql_form_name(sortid_form form) {
-    static const char *const forms[] = {"int",    "uuid",   "text",   "bytes",
-                                        "base36", "signed", "shifted"};
-    return forms[form];
+bool sql_knows_form(const sortid_info *info) {
+    if (sql_type_of(info) != SQL_TEXT || info->notation == SORTID_NOTATION_UUID)
+        return true;
+    /* Digits are printed as they are, inside a string inside dollar quotes. */
+    for (const char *special = "'\\$"; *special; special++)
+        if (info->digit_values[(uint8_t)*special] != SORTID_NOT_A_DIGIT)
+            return false;
+    unsigned digit_bits = sql_digit_bits(info);
+    return info->notation == SORTID_NOTATION_NUMBER &&
+           (digit_bits ? info->text_width * digit_bits >= info->byte_size * 8 + info->padding_bits
+                       : !info->padding_bits);
 }
 
 const char *const *sql_describe_form(sql_script *script, const sortid_info *info, sql_type *type) {
     static const char *const types[] = {"bigint", "numeric", "uuid", "text", "bytea"};
     *type = sql_type_of(info);
-    sql_set(script, "form", "%s", sql_form_name(info->form));
+    sql_set(script, "form", "%s", sortid_form_name(info->form));
     sql_set(script, "type", "%s", types[*type]);
     sql_set(script, "column", "%s", types[*type]);
     sql_set(script, "bits", "%u", info->byte_size * 8);

@@ -1,46 +1,45 @@
 /* Quotes names. They are printed inside dollar-quoted bodies, so no dollar sign is left bare. */
-#include "../report/inspect_json.h"
+#include "../report/utf8.h"
 #include "script.h"
 
-int sql_check_name(const sql_script *script, const char *what, const char *name, size_t room) {
+bool sql_check_name(sql_job *job, const char *what, const char *name, size_t room) {
     size_t len = strlen(name);
     if (len == 0 || len > room)
-        return cli_misuse("%s must be 1 to %zu bytes long", what, room);
+        return sql_refuse(job, "%s must be 1 to %zu bytes long", what, room);
     for (size_t at = 0; at < len;) {
-        cli_character next = cli_first_character(name + at, len - at);
+        utf8_character next = utf8_first(name + at, len - at);
         if (next.stray || next.control)
-            return cli_misuse("%s must be UTF-8 without control characters", what);
+            return sql_refuse(job, "%s must be UTF-8 without control characters", what);
         at += next.size;
     }
     /* MySQL's clients disagree on whether it escapes a backtick. */
-    if (script->mysql && strchr(name, '\\'))
-        return cli_misuse("%s cannot hold a backslash in MySQL", what);
-    return CLI_OK;
+    if (job->mysql && strchr(name, '\\'))
+        return sql_refuse(job, "%s cannot hold a backslash in MySQL", what);
+    return true;
 }
 
-/* Prints `text` in `quote`s, after `prefix` if it needs `escape` for a character. */
-static void sql_print_quoted(const char *text, char quote, const char *prefix, const char *escape) {
-    if (prefix && strpbrk(text, "$\\"))
-        cli_print(prefix);
-    cli_write(&quote, 1);
+/* In PostgreSQL, text with a dollar sign or a backslash gets `prefix`, and those get `escape`. */
+static void sql_print_quoted(const sql_script *script, const char *text, char quote,
+                             const char *prefix, const char *escape) {
+    const char *special = script->job->mysql ? "" : "$\\";
+    if (strpbrk(text, special))
+        script->write(prefix, strlen(prefix));
+    script->write(&quote, 1);
     for (; *text; text++) {
-        if (prefix && cli_is_one_of(*text, "$\\")) {
-            cli_printf("%s%04x", escape, (unsigned)*text);
-            continue;
-        }
-        if (*text == quote)
-            cli_write(text, 1);
-        cli_write(text, 1);
+        char spelled[16] = {*text, (char)(*text == quote ? quote : 0)};
+        if (strchr(special, *text))
+            snprintf(spelled, sizeof spelled, "%s%04x", escape, (unsigned)*text);
+        script->write(spelled, strlen(spelled));
     }
-    cli_write(&quote, 1);
+    script->write(&quote, 1);
 }
 
 static void sql_print_identifier(const sql_script *script, const char *name) {
-    sql_print_quoted(name, script->mysql ? '`' : '"', script->mysql ? NULL : "U&", "\\");
+    sql_print_quoted(script, name, script->job->mysql ? '`' : '"', "U&", "\\");
 }
 
 static void sql_print_string(const sql_script *script, const char *text) {
-    sql_print_quoted(text, '\'', script->mysql ? NULL : "E", "\\u");
+    sql_print_quoted(script, text, '\'', "E", "\\u");
 }
 
 static char *sql_copy_identifier(char *out, const char *name) {
@@ -63,34 +62,23 @@ static void sql_print_reference(const sql_script *script, const char *object) {
     sql_print_string(script, path);
 }
 
-static bool sql_print_object(const sql_script *script, cli_text style, const char *object) {
-    if (cli_is_word(style, "name") && script->schema) {
+bool sql_print_name(const sql_script *script, const char *placeholder) {
+    const char *space = strchr(placeholder, ' ');
+    char object[2 * SQL_NAME_MAX];
+    snprintf(object, sizeof object, "%s%s", space ? space + 1 : "", script->suffix);
+    if (sql_starts(placeholder, "name ") && script->schema) {
         sql_print_identifier(script, script->schema);
-        cli_print(".");
+        script->write(".", 1);
     }
-    if (cli_is_word(style, "name") || cli_is_word(style, "local"))
+    if (sql_starts(placeholder, "name ") || sql_starts(placeholder, "local "))
         sql_print_identifier(script, object);
-    else if (cli_is_word(style, "string"))
+    else if (sql_starts(placeholder, "string "))
         sql_print_string(script, object);
-    else if (cli_is_word(style, "reference") && script->schema)
+    else if (sql_starts(placeholder, "reference ") && script->schema)
         sql_print_reference(script, object);
-    else
-        return false;
-    return true;
-}
-
-bool sql_print_name(const sql_script *script, cli_text placeholder) {
-    const char *space = memchr(placeholder.start, ' ', placeholder.len);
-    if (space) {
-        cli_text style = {placeholder.start, (size_t)(space - placeholder.start)};
-        char object[2 * SQL_NAME_MAX];
-        snprintf(object, sizeof object, "%.*s%s", (int)(placeholder.len - style.len - 1), space + 1,
-                 script->suffix);
-        return sql_print_object(script, style, object);
-    }
-    if (cli_is_word(placeholder, "schema"))
+    else if (!strcmp(placeholder, "schema") && script->schema)
         sql_print_identifier(script, script->schema);
-    else if (cli_is_word(placeholder, "schema_string"))
+    else if (!strcmp(placeholder, "schema_string") && script->schema)
         sql_print_string(script, script->schema);
     else
         return false;

@@ -1,9 +1,12 @@
 /* A script in the making: the values that its templates may use, and how names are quoted. */
-#ifndef SORTID_CLI_SQL_SCRIPT_H
-#define SORTID_CLI_SQL_SCRIPT_H
+#ifndef SORTID_SQL_SCRIPT_H
+#define SORTID_SQL_SCRIPT_H
 
-#include "../cli/io/ascii.h"
-#include "../cli/commands/command.h"
+#include <string.h>
+
+#include "../report/printf_like.h"
+#include "sql.h"
+#include "templates.inc"
 
 /* Of the objects kept in users' databases. A script refuses to touch those of another version. */
 #define SQL_OBJECTS_VERSION 1
@@ -16,44 +19,47 @@ typedef struct sql_value {
 } sql_value;
 
 typedef struct sql_script {
-    bool mysql;
+    sql_job *job;
+    sql_writer *write;
     const char *schema;            /* NULL for MySQL's current database */
     char suffix[SQL_NAME_MAX + 1]; /* ends every object's name: "_photos" for name=photos */
     size_t count;
     sql_value values[SQL_VALUES_MAX];
 } sql_script;
 
+static inline bool sql_starts(const char *text, const char *start) {
+    return !strncmp(text, start, strlen(start));
+}
+
+/* Adds to the job's refusal, and returns false. */
+bool sql_refuse(sql_job *job, const char *format, ...) PRINTF_LIKE(2);
+
 /* ---- template.c ---- */
 
 /* A value is printed as it is, so it must hold no text of the user's but plain words. */
-void sql_set(sql_script *script, const char *key, const char *format, ...) CLI_PRINTF(3);
-void sql_append(sql_script *script, const char *key, const char *format, ...) CLI_PRINTF(3);
+void sql_set(sql_script *script, const char *key, const char *format, ...) PRINTF_LIKE(3);
+void sql_append(sql_script *script, const char *key, const char *format, ...) PRINTF_LIKE(3);
 void sql_flag(sql_script *script, const char *key, bool on);
 void sql_render(const sql_script *script, const char *const *lines);
 
 /* ---- names.c ---- */
 
-/* Returns an exit status, having reported any failure. */
-int sql_check_name(const sql_script *script, const char *what, const char *name, size_t room);
+bool sql_check_name(sql_job *job, const char *what, const char *name, size_t room);
 /* Prints the quoted name that a placeholder asks for; false if it asks for none. */
-bool sql_print_name(const sql_script *script, cli_text placeholder);
-
-/* ---- spec.c ---- */
-
-/* Copies the value of `key` in a canonical spec, cut to `cap`; false if it is absent. */
-bool sql_spec_option(const char *spec, const char *key, char *out, size_t cap);
+bool sql_print_name(const sql_script *script, const char *placeholder);
 
 /* ---- forms.c ---- */
 
 typedef enum sql_type { SQL_BIGINT, SQL_NUMERIC, SQL_UUID, SQL_TEXT, SQL_BYTEA } sql_type;
 
-const char *sql_form_name(sortid_form form);
+/* Whether a template reads and writes the scheme's form. */
+bool sql_knows_form(const sortid_info *info);
 /* Sets the values of the scheme's column, and returns the template that reads and writes it. */
 const char *const *sql_describe_form(sql_script *script, const sortid_info *info, sql_type *type);
 
-/* ---- timed.c and tickets.c: these print the script and return an exit status ---- */
+/* ---- timed.c and tickets.c: these print the script, or refuse ---- */
 
-int sql_print_timed(sql_script *script, const sortid_scheme *scheme);
-int sql_print_tickets(sql_script *script, const sortid_info *info);
+bool sql_print_timed(sql_script *script, const sortid_scheme *scheme);
+bool sql_print_tickets(sql_script *script, const sortid_scheme *scheme);
 
 #endif

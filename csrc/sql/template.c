@@ -5,15 +5,15 @@
 #include "script.h"
 
 /* The value's index, or the count of values if it is not set. */
-static size_t sql_find(const sql_script *script, cli_text key) {
+static size_t sql_find(const sql_script *script, const char *key) {
     size_t at = 0;
-    while (at < script->count && !cli_is_word(key, script->values[at].key))
+    while (at < script->count && strcmp(key, script->values[at].key) != 0)
         at++;
     return at;
 }
 
 static char *sql_slot(sql_script *script, const char *key) {
-    size_t at = sql_find(script, cli_text_of(key));
+    size_t at = sql_find(script, key);
     if (at == script->count) {
         assert(at < SQL_VALUES_MAX);
         script->values[script->count++].key = key;
@@ -46,29 +46,31 @@ void sql_flag(sql_script *script, const char *key, bool on) {
 static void sql_render_line(const sql_script *script, const char *line) {
     for (const char *open; (open = strstr(line, "{{"));) {
         const char *close = strstr(open, "}}");
-        cli_text key = {open + 2, (size_t)(close - open - 2)};
+        char key[SQL_NAME_MAX];
+        snprintf(key, sizeof key, "%.*s", (int)(close - open - 2), open + 2);
         size_t at = sql_find(script, key);
-        cli_write(line, (size_t)(open - line));
+        script->write(line, (size_t)(open - line));
         if (at < script->count)
-            cli_print(script->values[at].text);
+            script->write(script->values[at].text, strlen(script->values[at].text));
         else if (!sql_print_name(script, key))
-            cli_write(open, key.len + 4); /* a mistake in a template stays visible */
+            script->write(open, strlen(key) + 4); /* a mistake in a template stays visible */
         line = close + 2;
     }
-    cli_printf("%s\n", line);
+    script->write(line, strlen(line));
+    script->write("\n", 1);
 }
 
 void sql_render(const sql_script *script, const char *const *lines) {
     unsigned hidden = 0; /* a bit for each open "--if", the innermost lowest */
     for (; *lines; lines++) {
-        cli_text line = cli_text_of(*lines);
-        if (cli_starts_with(line, "--if "))
-            hidden = hidden << 1 | (sql_find(script, cli_after(line, 5)) == script->count);
-        else if (cli_is_word(line, "--else"))
+        const char *line = *lines;
+        if (sql_starts(line, "--if "))
+            hidden = hidden << 1 | (sql_find(script, line + 5) == script->count);
+        else if (!strcmp(line, "--else"))
             hidden ^= 1;
-        else if (cli_is_word(line, "--end"))
+        else if (!strcmp(line, "--end"))
             hidden >>= 1;
         else if (!hidden)
-            sql_render_line(script, *lines);
+            sql_render_line(script, line);
     }
 }

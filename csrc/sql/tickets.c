@@ -3,32 +3,33 @@
 
 #include "script.h"
 
-static int sql_name_counter(sql_script *script, const sortid_info *info) {
-    char name[SQL_NAME_MAX];
-    if (!sql_spec_option(info->spec, "name", name, sizeof name))
-        return CLI_OK;
-    snprintf(script->suffix, sizeof script->suffix, "_%s", name);
-    return sql_check_name(script, "in SQL, a ticket's name", name,
+static bool sql_name_counter(sql_script *script, const sortid_scheme *scheme) {
+    char name[SORTID_SPEC_SIZE];
+    if (!sortid_spec_get(scheme, "name", strlen("name"), name, sizeof name))
+        return true;
+    snprintf(script->suffix, sizeof script->suffix, "_%.62s", name);
+    return sql_check_name(script->job, "in SQL, a ticket's name", name,
                           SQL_NAME_MAX - strlen("sortid_installed_"));
 }
 
-int sql_print_tickets(sql_script *script, const sortid_info *info) {
+bool sql_print_tickets(sql_script *script, const sortid_scheme *scheme) {
+    const sortid_info *info = sortid_scheme_info(scheme);
     if (info->form != SORTID_FORM_INT)
-        return cli_misuse("a database makes tickets as integers; leave out form");
-    if (!script->mysql && (info->offset > INT64_MAX || info->step > INT64_MAX))
-        return cli_misuse("a PostgreSQL sequence needs an offset and a step below 2^63");
-    int status = sql_name_counter(script, info);
-    if (status != CLI_OK)
-        return status;
+        return sql_refuse(script->job, "a database makes tickets as integers; leave out form");
+    if (!script->job->mysql && (info->offset > INT64_MAX || info->step > INT64_MAX))
+        return sql_refuse(script->job,
+                          "a PostgreSQL sequence needs an offset and a step below 2^63");
+    if (!sql_name_counter(script, scheme))
+        return false;
 
     sql_set(script, "start", "%" PRIu64, info->offset);
     sql_set(script, "step", "%" PRIu64, info->step);
     sql_set(script, "own_number", "This offset");
-    if (script->mysql) {
+    if (script->job->mysql) {
         sql_set(script, "version", "%d", SQL_OBJECTS_VERSION);
         sql_flag(script, "has_schema", script->schema);
         sql_render(script, sql_mysql_ticket);
-        return CLI_OK;
+        return true;
     }
 
     sql_set(script, "format", "v%d ticket", SQL_OBJECTS_VERSION);
@@ -40,5 +41,5 @@ int sql_print_tickets(sql_script *script, const sortid_info *info) {
     sql_render(script, sql_postgresql_sequences);
     sql_render(script, sql_postgresql_next_ticket);
     sql_render(script, sql_postgresql_end);
-    return CLI_OK;
+    return true;
 }

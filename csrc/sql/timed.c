@@ -14,6 +14,7 @@ typedef struct sql_layout {
     const sortid_info *info;
     sortid_field fields[SORTID_FIELDS_MAX]; /* the first is the time */
     size_t count;
+    sortid_id lowest, highest; /* of the first tick */
 } sql_layout;
 
 static const sortid_field *sql_field_with(const sql_layout *layout, sortid_role role) {
@@ -34,14 +35,9 @@ static void sql_set_micros(sql_script *script, const char *key, sortid_time time
 }
 
 /* The bounds of the first tick show which bits are the same in every id. */
-static int sql_describe_bits(sql_script *script, const sql_layout *layout, bool sign_is_zero) {
+static void sql_describe_bits(sql_script *script, const sql_layout *layout, bool sign_is_zero) {
     const sortid_info *info = layout->info;
-    sortid_id lowest, highest;
-    sortid_error why;
-    if (sortid_bound(layout->scheme, info->epoch, 0, &lowest, &why) ||
-        sortid_bound(layout->scheme, info->epoch, 1, &highest, &why))
-        return cli_report(&why);
-
+    sortid_id lowest = layout->lowest, highest = layout->highest;
     uint8_t constant[sizeof lowest.bytes] = {0};
     for (size_t i = 0; i < info->byte_size; i++)
         constant[i] = (uint8_t) ~((lowest.bytes[i] ^ highest.bytes[i]) | layout->fields[0].mask[i]);
@@ -50,7 +46,6 @@ static int sql_describe_bits(sql_script *script, const sql_layout *layout, bool 
     sql_set_hex(script, "lowest", lowest.bytes, info->byte_size);
     sql_set_hex(script, "highest", highest.bytes, info->byte_size);
     sql_set_hex(script, "constant_mask", constant, info->byte_size);
-    return CLI_OK;
 }
 
 static void sql_describe_time(sql_script *script, const sql_layout *layout, bool sign_is_zero) {
@@ -90,7 +85,7 @@ static void sql_describe_format(sql_script *script, const sql_layout *layout) {
     const sortid_info *info = layout->info;
     sql_set(script, "format",
             "v%d %s form=%s epoch=%" PRId64 "us tick=%" PRId64 "us layout=", SQL_OBJECTS_VERSION,
-            info->name, sql_form_name(info->form), info->epoch / SQL_MICROSECOND,
+            info->name, sortid_form_name(info->form), info->epoch / SQL_MICROSECOND,
             info->tick / SQL_MICROSECOND);
     for (size_t i = 0; i < layout->count; i++)
         sql_append(script, "format", "%s%s:%u", i ? "," : "", layout->fields[i].name,
@@ -115,22 +110,22 @@ static void sql_describe_counter(sql_script *script, const sql_layout *layout, u
     sql_set(script, "step", "1");
 }
 
-/* False, with a warning, if the spec gives the database no worker number of its own. */
-static bool sql_describe_worker(sql_script *script, const sql_layout *layout) {
-    char backfill[4];
-    if (sql_spec_option(layout->info->spec, "backfill", backfill, sizeof backfill)) {
-        cli_warn("there is no next_id(), since backfill=yes makes no live ids");
-        return false;
-    }
-    for (size_t i = 0; i < layout->count; i++) {
-        const sortid_field *field = &layout->fields[i];
-        if (field->role == SORTID_ROLE_NODE && field->setting != SORTID_FIXED) {
-            cli_warn("there is no next_id(); for one, set %s= to a number that only this database "
-                     "uses",
-                     field->name);
-            return false;
-        }
-    }
+static const char *const *sql_omit_next_id(sql_script *script, const char *before, const char *name,
+                                           const char *after) {
+    snprintf(script->job->warning, sizeof script->job->warning, "there is no next_id()%s%s%s",
+             before, name, after);
+    return NULL;
+}
+
+static const char *const *sql_describe_worker(sql_script *script, const sql_layout *layout,
+                                              const sortid_field *sequence) {
+    if (sortid_spec_get(layout->scheme, "backfill", strlen("backfill"), NULL, 0))
+        return sql_omit_next_id(script, ", since ", "backfill=yes", " makes no live ids");
+    for (const sortid_field *field = layout->fields; field < layout->fields + layout->count;
+         field++)
+        if (field->role == SORTID_ROLE_NODE && field->setting != SORTID_FIXED)
+            return sql_omit_next_id(script, "; for one, set ", field->name,
+                                    "= to a number that only this database uses");
 
     uint64_t node_bits = 0;
     sql_flag(script, "owns_number", true);
@@ -144,24 +139,36 @@ static bool sql_describe_worker(sql_script *script, const sql_layout *layout) {
         sql_append(script, "generator", " %s=%" PRIu64, field->name, field->low);
     }
     sql_set(script, "node_bits", "%" PRIu64, node_bits);
-    return true;
+    sql_describe_counter(script, layout, sequence->bits, sequence->shift);
+    return sql_postgresql_next_counted;
 }
 
-/* Returns the template of next_id(), or NULL if there is none. */
+/* Whether next_id() would fill in the field as the library does. */
+static bool sql_can_fill(const sortid_info *info, const sortid_field *field) {
+    if (info->traits & SORTID_NUMBERED)
+        return info->byte_size == 8 &&
+               (field->role == SORTID_ROLE_NODE || field->role == SORTID_ROLE_SEQUENCE);
+    if (info->byte_size > 8)
+        return field->role == SORTID_ROLE_RANDOM || field->role == SORTID_ROLE_CONSTANT;
+    /* One field, which holds the count and then no more bits than a positive integer has. */
+    return field->role == SORTID_ROLE_RANDOM && field->shift == 0 &&
+           field->bits >= SQL_RANDOM_COUNT_BITS && field->bits <= SQL_RANDOM_COUNT_BITS + 30;
+}
+
+/* Returns the template of next_id(), or NULL with a warning if there is none. */
 static const char *const *sql_describe_generator(sql_script *script, const sql_layout *layout) {
     const sortid_field *sequence = sql_field_with(layout, SORTID_ROLE_SEQUENCE);
+    bool numbered = layout->info->traits & SORTID_NUMBERED;
     sql_set(script, "generator", "%s", "");
-    if (layout->info->traits & SORTID_NUMBERED) {
-        if (!sequence || !sql_describe_worker(script, layout))
-            return NULL;
-        sql_describe_counter(script, layout, sequence->bits, sequence->shift);
-        return sql_postgresql_next_counted;
-    }
-    if (sequence) {
-        cli_warn("there is no next_id(), since %s ids hold a process's own counter",
-                 layout->info->name);
-        return NULL;
-    }
+    if (sequence && !numbered)
+        return sql_omit_next_id(script, ", since ", layout->info->name,
+                                " ids hold a process's own counter");
+    for (size_t i = 1; i < layout->count; i++)
+        if (!sql_can_fill(layout->info, &layout->fields[i]))
+            return sql_omit_next_id(script, ", since SQL cannot fill in ", layout->fields[i].name,
+                                    "");
+    if (numbered)
+        return sequence ? sql_describe_worker(script, layout, sequence) : NULL;
     sql_set(script, "generator", " next_id");
     if (layout->info->byte_size > 8)
         return sql_postgresql_next_random;
@@ -172,32 +179,56 @@ static const char *const *sql_describe_generator(sql_script *script, const sql_l
     return sql_postgresql_next_counted;
 }
 
-static int sql_check_timed(const sortid_info *info) {
-    if (!strcmp(info->name, "typeid"))
-        return cli_misuse("store TypeIDs in a uuid column, and use `sortid sql uuid7`");
-    if (!(info->traits & SORTID_SORTED) || !info->byte_size || info->tick < SORTID_MILLISECOND)
-        return cli_misuse("there is no SQL for %s; there is for druuid, snowflake, instagram, "
-                          "discord, sonyflake, tsid, uuid7, ulid, ksuid, objectid, xid, pushid and "
-                          "ticket",
-                          info->name);
-    if (info->epoch % SQL_MICROSECOND || info->tick % SQL_MICROSECOND)
-        return cli_misuse("PostgreSQL counts whole microseconds, so the epoch and tick must too");
-    return CLI_OK;
+/* The templates need the time in one piece at the top, and fields that use all their values. */
+static bool sql_read_layout(const sortid_scheme *scheme, sql_layout *layout) {
+    const sortid_info *info = layout->info = sortid_scheme_info(scheme);
+    const sortid_field *time = layout->fields;
+    layout->scheme = scheme;
+    layout->count = sortid_fields(scheme, NULL, layout->fields);
+    if (!info->byte_size || info->tick < SORTID_MILLISECOND || time->role != SORTID_ROLE_TIME ||
+        time->shift + time->bits != info->bits || !sql_knows_form(info) ||
+        sortid_bound(scheme, info->epoch, 0, &layout->lowest, NULL) != SORTID_OK ||
+        sortid_bound(scheme, info->epoch, 1, &layout->highest, NULL) != SORTID_OK)
+        return false;
+    for (const sortid_field *field = time + 1; field < time + layout->count; field++)
+        for (size_t i = 0; i < info->byte_size && field->role != SORTID_ROLE_CONSTANT; i++)
+            if (field->mask[i] & ~layout->highest.bytes[i])
+                return false;
+    return true;
 }
 
-int sql_print_timed(sql_script *script, const sortid_scheme *scheme) {
-    sql_layout layout = {.scheme = scheme, .info = sortid_scheme_info(scheme)};
-    int status = sql_check_timed(layout.info);
-    if (status != CLI_OK)
-        return status;
-    layout.count = sortid_fields(scheme, NULL, layout.fields);
+static bool sql_refuse_scheme(sql_job *job, const sortid_info *info) {
+    const char *name, *separator = "";
+    sql_refuse(job, "there is no SQL for %s; there is for", info->name);
+    for (size_t i = 0; (name = sortid_scheme_name(i)); i++) {
+        sortid_scheme *other;
+        sql_layout layout;
+        if (sortid_scheme_new(name, strlen(name), &other, NULL) != SORTID_OK)
+            continue;
+        if (sql_read_layout(other, &layout) || sortid_scheme_info(other)->traits & SORTID_COUNTED) {
+            sql_refuse(job, "%s %s", separator, name);
+            separator = ",";
+        }
+        sortid_scheme_free(other);
+    }
+    return false;
+}
+
+bool sql_print_timed(sql_script *script, const sortid_scheme *scheme) {
+    sql_layout layout;
+    if (!strcmp(sortid_scheme_info(scheme)->name, "typeid"))
+        return sql_refuse(script->job,
+                          "store TypeIDs in a uuid column, and use `sortid sql uuid7`");
+    if (!sql_read_layout(scheme, &layout))
+        return sql_refuse_scheme(script->job, layout.info);
+    if (layout.info->epoch % SQL_MICROSECOND || layout.info->tick % SQL_MICROSECOND)
+        return sql_refuse(script->job,
+                          "PostgreSQL counts whole microseconds, so the epoch and tick must too");
 
     sql_type type;
     const char *const *form = sql_describe_form(script, layout.info, &type);
     bool sign_is_zero = type == SQL_BIGINT && layout.info->form == SORTID_FORM_INT;
-    status = sql_describe_bits(script, &layout, sign_is_zero);
-    if (status != CLI_OK)
-        return status;
+    sql_describe_bits(script, &layout, sign_is_zero);
     sql_describe_time(script, &layout, sign_is_zero);
     sql_describe_format(script, &layout);
     const char *const *generator = sql_describe_generator(script, &layout);
@@ -213,5 +244,5 @@ int sql_print_timed(sql_script *script, const sortid_scheme *scheme) {
     if (generator)
         sql_render(script, generator);
     sql_render(script, sql_postgresql_end);
-    return CLI_OK;
+    return true;
 }

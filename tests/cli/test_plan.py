@@ -112,3 +112,13 @@ def test_refusals():
     refused(2, "--rate", "plan", "druuid", "--rate", "0")
     refused(2, "--processes", "plan", "druuid", "--processes", "many")
     refused(2, "only reads", "plan", "uuid")
+
+
+def test_a_layout_that_does_not_start_with_its_time_has_no_date_of_overflow():
+    spec = "snowflake layout=worker:10,timestamp:42,sequence:12"
+    assert (
+        int(ok("gen", f"{spec} worker=511").out) < 2**63 <= int(ok("gen", f"{spec} worker=512").out)
+    )
+    text = ok("plan", spec).out
+    assert "when their first field's top bit is set" in text
+    assert f"'{spec} form=shifted' always fits" in text

@@ -1,12 +1,12 @@
 /* Copies CSV with one more column. */
 #include <inttypes.h>
 
-#include "annotate.h"
-#include "csv.h"
-#include "../../report/inspect_json.h"
+#include "../../report/utf8.h"
 #include "../io/pasted.h"
 #include "../io/tally.h"
 #include "../io/times.h"
+#include "annotate.h"
+#include "csv.h"
 
 enum { SPREADSHEET_DIGITS = 15 };
 
@@ -64,9 +64,9 @@ static void print_new_name(const csv_copy *copy, cli_text cell) {
     cli_text name = copy->name, saved = cli_csv_content(cell);
     bool doubled = false, quoted = false;
     for (size_t at = 0, size; at < saved.len && !doubled; at += size)
-        doubled = (size = cli_utf8_length(saved.start + at, saved.len - at)) == 0;
+        doubled = (size = utf8_length(saved.start + at, saved.len - at)) == 0;
     for (size_t at = 0, size; at < name.len && !doubled; at += size)
-        doubled = (size = cli_utf8_length(name.start + at, name.len - at)) == 0;
+        doubled = (size = utf8_length(name.start + at, name.len - at)) == 0;
     name = doubled ? saved : name;
     for (size_t i = 0; i < name.len; i++)
         quoted |= name.start[i] == copy->header.delimiter || cli_is_one_of(name.start[i], "\"\r\n");

@@ -1,6 +1,6 @@
 /* Spots the ids of a log that have been through a float, as in 1.11429E+19. */
-#include "annotate.h"
 #include "../io/pasted.h"
+#include "annotate.h"
 
 enum { WORD_DIGITS = 20 };
 

@@ -1,6 +1,6 @@
 /* Finds a CSV file's header and delimiter, from the one name that it must hold. */
-#include "csv.h"
 #include "../io/pasted.h"
+#include "csv.h"
 
 enum { TITLE_LINES_MAX = 100, LISTING_SIZE = 200 };
 

@@ -1,7 +1,7 @@
 /* Compares a column's name as typed with a header cell as saved. */
-#include "csv.h"
-#include "../../report/inspect_json.h"
+#include "../../report/utf8.h"
 #include "../io/pasted.h"
+#include "csv.h"
 
 /* What is not UTF-8 is taken for Windows-1252. */
 static uint32_t take_character(cli_text *text) {
@@ -9,16 +9,9 @@ static uint32_t take_character(cli_text *text) {
         0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
         0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
         0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
-    size_t size = cli_utf8_length(text->start, text->len);
-    uint32_t character = (unsigned char)text->start[0];
-    if (size == 0 && character < 0xa0)
-        character = windows_1252[character & 0x1f];
-    if (size > 1)
-        character &= 0x7fu >> size;
-    for (size_t i = 1; i < size; i++)
-        character = character << 6 | (text->start[i] & 0x3f);
-    *text = cli_after(*text, size ? size : 1);
-    return character;
+    utf8_character next = utf8_first(text->start, text->len);
+    *text = cli_after(*text, next.size);
+    return next.stray && next.code < 0xa0 ? windows_1252[next.code & 0x1f] : next.code;
 }
 
 /* Lower case for the Latin, Greek and Cyrillic letters in everyday use. */

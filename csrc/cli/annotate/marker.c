@@ -1,7 +1,7 @@
 /* Finds ids among the words of a log. */
-#include "annotate.h"
 #include "../io/system.h"
 #include "../io/times.h"
+#include "annotate.h"
 
 enum { UUID_LENGTH = 36, SHORTEST_WIDE_ID = 20 };
 

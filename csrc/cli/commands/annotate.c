@@ -4,6 +4,7 @@
 
 #include "../io/pasted.h"
 #include "../io/tally.h"
+#include "command.h"
 
 static int annotate_log(const cli_marker *marker, cli_input *input) {
     cli_json_names names = {NULL, 0, 0};
@@ -33,7 +34,7 @@ static int copy_stray_byte(cli_input *input) {
     return cli_fail("%s: this UTF-16 text ends in half a character", input->name);
 }
 
-static int annotate_with(const sortid_scheme *scheme, const cli_arguments *arguments) {
+int cli_run_annotate(const sortid_scheme *scheme, const cli_arguments *arguments) {
     const char *column = cli_value(arguments, "--column");
     if (scheme && !(sortid_scheme_info(scheme)->traits & SORTID_TIMED))
         return cli_misuse("%s ids hold no time to add", sortid_scheme_info(scheme)->name);
@@ -54,8 +55,4 @@ static int annotate_with(const sortid_scheme *scheme, const cli_arguments *argum
     }
     cli_input_close(&input);
     return input.failed ? CLI_FAILED : status;
-}
-
-int cli_run_annotate(const cli_arguments *arguments) {
-    return cli_with_scheme(cli_value(arguments, "--scheme"), annotate_with, arguments);
 }

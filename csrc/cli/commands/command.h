@@ -1,26 +1,8 @@
-/* What every subcommand works with: its arguments, standard output and messages. */
+/* What a subcommand is, and what it works with. */
 #ifndef SORTID_CLI_COMMAND_H
 #define SORTID_CLI_COMMAND_H
 
-#include <stdbool.h>
-#include <stdio.h>
-
-#include "sortid.h"
-
-#if defined(__MINGW_PRINTF_FORMAT)
-#define CLI_PRINTF(at) __attribute__((format(__MINGW_PRINTF_FORMAT, at, (at) + 1)))
-#elif defined(__GNUC__)
-#define CLI_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
-#else
-#define CLI_PRINTF(at)
-#endif
-
-#define CLI_COUNT(array) (sizeof(array) / sizeof(array)[0])
-
-/* Exit statuses. */
-enum { CLI_OK = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
-
-/* ---- Commands (commands.c) and their arguments (options.c) ---- */
+#include "../io/output.h"
 
 enum { CLI_OPTIONS_MAX = 6 };
 
@@ -40,6 +22,10 @@ typedef enum cli_operands {
 
 typedef struct cli_arguments cli_arguments;
 
+/* These return the exit status, having reported any failure. */
+typedef int cli_work(const cli_arguments *arguments);
+typedef int cli_scheme_work(const sortid_scheme *scheme, const cli_arguments *arguments);
+
 typedef struct cli_command {
     const char *name;
     const char *usage;
@@ -48,7 +34,8 @@ typedef struct cli_command {
     const char *examples;
     cli_operands operands;
     cli_option options[CLI_OPTIONS_MAX + 1];
-    int (*run)(const cli_arguments *arguments);
+    cli_work *run;
+    cli_scheme_work *run_on_scheme; /* in its place: gets the SPEC, or --scheme, or NULL */
 } cli_command;
 
 struct cli_arguments {
@@ -58,55 +45,55 @@ struct cli_arguments {
     size_t count;
 };
 
-/* The value given for `option`, "" for a switch, or NULL if it is absent. */
-const char *cli_value(const cli_arguments *arguments, const char *option);
-/* Returns an exit status, having reported any failure. The caller frees the scheme. */
-int cli_open_scheme(const char *spec, sortid_scheme **out);
-/* Runs `work` with the scheme of `spec`, or with NULL for a NULL spec. */
-int cli_with_scheme(const char *spec, int (*work)(const sortid_scheme *, const cli_arguments *),
-                    const cli_arguments *arguments);
+/* ---- The commands: a file each, and a row in table.c ---- */
 
-int cli_run_annotate(const cli_arguments *arguments);
-int cli_run_convert(const cli_arguments *arguments);
-int cli_run_gen(const cli_arguments *arguments);
-int cli_run_inspect(const cli_arguments *arguments);
-int cli_run_ksuid(const cli_arguments *arguments);
-int cli_run_plan(const cli_arguments *arguments);
-int cli_run_range(const cli_arguments *arguments);
-int cli_run_schemes(const cli_arguments *arguments);
-int cli_run_sql(const cli_arguments *arguments);
-int cli_run_state(const cli_arguments *arguments);
+cli_work cli_run_convert, cli_run_ksuid, cli_run_schemes, cli_run_state;
+cli_scheme_work cli_run_annotate, cli_run_gen, cli_run_inspect, cli_run_plan, cli_run_range,
+    cli_run_sql;
 
+/* Each command in turn, then NULL. */
+const cli_command *cli_command_at(size_t index);
 /* The heart of gen: one id a line. Returns the exit status. */
 int cli_print_new_ids(const sortid_scheme *scheme, sortid_time at, uint64_t count);
 
-/* ---- Standard output (output.c): buffered; a failed write is reported on the way out ---- */
+/* ---- options.c ---- */
 
-void cli_write(const void *bytes, size_t len);
-void cli_print(const char *text);
-void cli_printf(const char *format, ...) CLI_PRINTF(1);
-void cli_flush(void);
-/* False once a write has failed or the reader has gone: time to stop. */
-bool cli_output_open(void);
+/* Reads `words` and runs the command, or shows its help. Returns the exit status. */
+int cli_run(const cli_command *command, char **words, size_t count);
+bool cli_is_help(const char *word);
+/* The value given for `option`, "" for a switch, or NULL if it is absent. */
+const char *cli_value(const cli_arguments *arguments, const char *option);
+/* These return an exit status, having reported any failure, and leave `*out` alone if the option
+ * is absent. A count is a whole number such as 1000000, 1_000_000 or 1e6. */
+int cli_count_option(const cli_arguments *arguments, const char *option, uint64_t least,
+                     uint64_t *out);
+int cli_time_option(const cli_arguments *arguments, const char *option, sortid_time now,
+                    sortid_time *out);
 
-/* ---- A user's text, made safe to print (messages.c) ---- */
+/* ---- open_scheme.c ---- */
 
-enum { CLI_ESCAPED_MAX = 4096 };
+bool cli_is_scheme(const char *name, size_t len);
+/* Returns an exit status, having reported any failure. The caller frees the scheme. */
+int cli_open_scheme(const char *spec, sortid_scheme **out);
+/* Runs `work` with the scheme of `spec`, or with NULL for a NULL spec. */
+int cli_with_scheme(const char *spec, cli_scheme_work *work, const cli_arguments *arguments);
 
-typedef struct cli_escaped {
-    char text[4 * CLI_ESCAPED_MAX + 1];
-} cli_escaped;
+/* ---- guess.c ---- */
 
-/* The first CLI_ESCAPED_MAX bytes, with control characters and stray bytes as \xNN. */
-cli_escaped cli_escape(const char *text, size_t len);
-cli_escaped cli_escape_string(const char *text);
+/* The name that `word` is most likely a slip for: start with {word, len} and offer each name. */
+typedef struct cli_guess {
+    const char *word;
+    size_t len;
+    const char *best;
+    size_t distance;
+} cli_guess;
 
-/* ---- Messages (messages.c): one line on standard error, with control characters escaped ---- */
+void cli_guess_offer(cli_guess *guess, const char *name);
+void cli_guess_offer_schemes(cli_guess *guess);
 
-void cli_warn(const char *format, ...) CLI_PRINTF(1);
-/* These return the exit status that fits. */
-int cli_fail(const char *format, ...) CLI_PRINTF(1);
-int cli_misuse(const char *format, ...) CLI_PRINTF(1);
-int cli_report(const sortid_error *why);
+/* ---- help.c ---- */
+
+void cli_print_help(const cli_command *command);
+void cli_print_overview(void);
 
 #endif

@@ -1,5 +1,5 @@
-#include "id_source.h"
 #include "../io/pasted.h"
+#include "id_source.h"
 
 static int convert_ids(const sortid_scheme *from, const sortid_scheme *to,
                        const cli_arguments *arguments) {

@@ -1,9 +1,6 @@
-#include <string.h>
-
-#include "options.h"
-#include "../io/output.h"
 #include "../io/system.h"
 #include "../io/times.h"
+#include "command.h"
 
 /* Turns `count` strings, one every `stride` bytes, into lines, and returns their length. */
 static size_t join_lines(char *text, size_t count, const sortid_info *info) {
@@ -59,7 +56,7 @@ static int print_named_id(const sortid_scheme *scheme, const char *name) {
     return CLI_OK;
 }
 
-static int generate_as_asked(const sortid_scheme *scheme, const cli_arguments *arguments) {
+int cli_run_gen(const sortid_scheme *scheme, const cli_arguments *arguments) {
     const sortid_info *info = sortid_scheme_info(scheme);
     const char *name = cli_value(arguments, "--name");
     uint64_t count = 1;
@@ -79,8 +76,4 @@ static int generate_as_asked(const sortid_scheme *scheme, const cli_arguments *a
     if (count != 1 || at != SORTID_NOW)
         return cli_misuse("a name gives one id, without a time: leave out -n and --at");
     return print_named_id(scheme, name);
-}
-
-int cli_run_gen(const cli_arguments *arguments) {
-    return cli_with_scheme(arguments->operands[0], generate_as_asked, arguments);
 }

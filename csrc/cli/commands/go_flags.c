@@ -1,7 +1,6 @@
 #include "go_flags.h"
 
-#include "../io/ascii.h"
-#include "../../report/inspect_json.h"
+#include "../../report/utf8.h"
 #include "../io/system.h"
 
 static void put_error_bytes(const void *bytes, size_t len) {
@@ -28,7 +27,7 @@ void cli_go_quote(const char *text, void (*put)(const void *bytes, size_t len)) 
     static const char special[] = "\a\b\f\n\r\t\v\"\\", names[] = "abfnrtv\"\\";
     put("\"", 1);
     for (const char *end = text + strlen(text); text < end;) {
-        cli_character next = cli_first_character(text, (size_t)(end - text));
+        utf8_character next = utf8_first(text, (size_t)(end - text));
         const char *known = strchr(special, *text);
         char escape[12];
         if (known)

@@ -1,5 +1,4 @@
-#include "../io/ascii.h"
-#include "options.h"
+#include "command.h"
 
 enum { GUESS_MAX = 32 };
 

@@ -1,6 +1,4 @@
-#include <string.h>
-
-#include "options.h"
+#include "command.h"
 
 void cli_print_help(const cli_command *command) {
     const int help_column = 20;

@@ -4,6 +4,7 @@
 
 #include "../io/input.h"
 #include "../io/tally.h"
+#include "command.h"
 
 typedef struct cli_id_source {
     const cli_arguments *arguments;

@@ -1,28 +1,29 @@
 #include <stdlib.h>
 
-#include "id_source.h"
-#include "inspect_block.h"
 #include "../../report/inspect_json.h"
 #include "../io/pasted.h"
 #include "../io/system.h"
+#include "id_source.h"
+#include "inspect_block.h"
 
 static bool print_object(cli_text text, const sortid_match *matches, size_t count) {
-    size_t len = cli_inspect_json(text.start, text.len, matches, count,
-                                  cli_reserve(CLI_RESERVE_MAX), CLI_RESERVE_MAX);
+    size_t len = report_inspect_json(text.start, text.len, matches, count,
+                                     cli_reserve(CLI_RESERVE_MAX), CLI_RESERVE_MAX);
     if (len < CLI_RESERVE_MAX) {
         cli_commit(len);
     } else {
         char *object = malloc(len + 1);
         if (!object)
             return false;
-        cli_write(object, cli_inspect_json(text.start, text.len, matches, count, object, len + 1));
+        cli_write(object,
+                  report_inspect_json(text.start, text.len, matches, count, object, len + 1));
         free(object);
     }
     cli_print("\n");
     return true;
 }
 
-static int inspect_ids(const sortid_scheme *scheme, const cli_arguments *arguments) {
+int cli_run_inspect(const sortid_scheme *scheme, const cli_arguments *arguments) {
     bool json = cli_value(arguments, "--json"), first = true, blank;
     cli_id_source source;
     cli_text text;
@@ -47,8 +48,4 @@ static int inspect_ids(const sortid_scheme *scheme, const cli_arguments *argumen
         }
     }
     return cli_ids_close(&source);
-}
-
-int cli_run_inspect(const cli_arguments *arguments) {
-    return cli_with_scheme(cli_value(arguments, "--scheme"), inspect_ids, arguments);
 }

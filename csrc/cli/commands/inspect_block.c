@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "../../report/inspect_json.h"
-#include "../io/output.h"
 #include "../io/times.h"
 
 enum { BYTES_A_ROW = 8 };
@@ -45,13 +44,13 @@ static void print_fields(const field_key *key) {
         if ((int)strlen(key->fields[i].name) > width)
             width = (int)strlen(key->fields[i].name);
     for (size_t i = 0; i < key->count; i++) {
-        char buffer[CLI_DECIMAL_SIZE];
+        char buffer[REPORT_DECIMAL_SIZE];
         print_label(i ? "" : "fields");
         style_field(i);
         cli_printf("%c %-*s", key->letters[i], width, key->fields[i].name);
         cli_style("0");
         cli_printf(" %3" PRIu32 " bits  %s\n", key->fields[i].bits,
-                   cli_field_decimal(&key->fields[i], buffer));
+                   report_field_decimal(&key->fields[i], buffer));
     }
 }
 
@@ -119,23 +118,19 @@ static void print_relatives(const sortid_match *match, size_t *printed) {
 }
 
 static void print_forms(const sortid_match *match, const char *shown) {
-    static const struct {
-        sortid_form form;
-        const char *name;
-    } forms[] = {{SORTID_FORM_TEXT, "text"},      {SORTID_FORM_UUID, "uuid"},
-                 {SORTID_FORM_BYTES, "bytes"},    {SORTID_FORM_INT, "int"},
-                 {SORTID_FORM_BASE36, "base36"},  {SORTID_FORM_SIGNED, "signed"},
-                 {SORTID_FORM_SHIFTED, "shifted"}};
+    static const sortid_form forms[] = {SORTID_FORM_TEXT,   SORTID_FORM_UUID,   SORTID_FORM_BYTES,
+                                        SORTID_FORM_INT,    SORTID_FORM_BASE36, SORTID_FORM_SIGNED,
+                                        SORTID_FORM_SHIFTED};
     char texts[CLI_COUNT(forms)][SORTID_TEXT_SIZE];
     size_t printed = 0;
     for (size_t i = 0; i < CLI_COUNT(forms); i++) {
-        if (!sortid_format_as(match->scheme, &match->id, forms[i].form, texts[i], sizeof texts[i]))
+        if (!sortid_format_as(match->scheme, &match->id, forms[i], texts[i], sizeof texts[i]))
             texts[i][0] = '\0';
         bool known = !texts[i][0] || strcmp(texts[i], shown) == 0;
         for (size_t j = 0; j < i; j++)
             known |= strcmp(texts[i], texts[j]) == 0;
         if (!known)
-            print_form(&printed, forms[i].name, texts[i]);
+            print_form(&printed, sortid_form_name(forms[i]), texts[i]);
     }
     print_relatives(match, &printed);
 }

@@ -1,9 +1,8 @@
 /* Segment's ksuid command, with its flags, formats, messages and exit statuses. */
 #include <inttypes.h>
 
-#include "go_flags.h"
-#include "../io/output.h"
 #include "../io/times.h"
+#include "go_flags.h"
 
 enum { KSUID_BYTES = 20, KSUID_TIME_BYTES = 4, KSUID_LENGTH = 27 };
 

@@ -1,5 +1,7 @@
 #include "odds.h"
 
+#include <stdio.h>
+
 double cli_power(double base, uint32_t exponent) {
     double result = 1;
     for (; exponent > 0 && result < 1e298; exponent--)

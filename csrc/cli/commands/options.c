@@ -1,9 +1,9 @@
-#include "options.h"
-
+/* Reads the command line. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../io/ascii.h"
+#include "../io/times.h"
+#include "command.h"
 
 static int find_option(const cli_command *command, const char *name, size_t len) {
     for (int i = 0; command->options[i].name; i++)
@@ -109,7 +109,13 @@ static int read_and_run(cli_arguments *arguments, char **words, size_t count) {
         i += command->options[index].value && !attached;
     }
     int status = check_operands(arguments);
-    return status == CLI_OK ? command->run(arguments) : status;
+    if (status != CLI_OK)
+        return status;
+    if (command->run)
+        return command->run(arguments);
+    const char *spec = command->operands == CLI_TAKES_SPEC ? arguments->operands[0]
+                                                           : cli_value(arguments, "--scheme");
+    return cli_with_scheme(spec, command->run_on_scheme, arguments);
 }
 
 int cli_run(const cli_command *command, char **words, size_t count) {
@@ -156,4 +162,14 @@ int cli_count_option(const cli_arguments *arguments, const char *option, uint64_
     return cli_misuse("%s takes a whole number from %" PRIu64 " to 2^64-1, such as 1000 or 1e6, "
                       "not \"%s\"",
                       option, least, text);
+}
+
+int cli_time_option(const cli_arguments *arguments, const char *option, sortid_time now,
+                    sortid_time *out) {
+    const char *text = cli_value(arguments, option);
+    sortid_error why;
+    char excerpt[CLI_EXCERPT_SIZE];
+    if (!text || cli_parse_time(cli_text_of(text), now, out, &why))
+        return CLI_OK;
+    return cli_misuse("%s %s: %s", option, cli_excerpt(text, strlen(text), excerpt), why.message);
 }

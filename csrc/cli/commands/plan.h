@@ -2,6 +2,7 @@
 #ifndef SORTID_CLI_PLAN_H
 #define SORTID_CLI_PLAN_H
 
+#include "command.h"
 #include "odds.h"
 
 typedef struct cli_plan {
@@ -19,12 +20,11 @@ void cli_plan_collisions(const cli_plan *plan);
 
 void cli_plan_heading(const char *title);
 
-/* Holds any spec and one more option. */
-typedef struct cli_spec {
-    char text[SORTID_SPEC_MAX + 64];
-} cli_spec;
-
-/* The plan's spec with `option` ("form=shifted") in place of any other of that name. */
-cli_spec cli_plan_spec_with(const cli_plan *plan, const char *option);
+/* The plan's scheme with one option changed, and its spec; NULL if that is none. Free it. */
+sortid_scheme *cli_plan_variant(const cli_plan *plan, const char *name, const char *value,
+                                cli_escaped *shown);
+/* Prints "LEAD: 'SPEC' GAIN." if there is such a variant. */
+void cli_plan_advise(const cli_plan *plan, const char *lead, const char *name, const char *value,
+                     const char *gain);
 
 #endif

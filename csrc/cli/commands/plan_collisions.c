@@ -126,18 +126,19 @@ static void print_odds_table(const cli_plan *plan, const tick_odds *tick) {
         return;
     if (plan->info->traits & SORTID_SHARES_STATE)
         cli_print("  Processes that share this spec's state folder count as one.\n");
-    else if (strcmp(plan->info->name, "druuid") == 0 && tick->ordered)
-        cli_printf("  Avoid it on one host: '%s' makes its processes count as one.\n",
-                   cli_escape_string(cli_plan_spec_with(plan, "state=DIR").text).text);
+    else if (tick->ordered)
+        cli_plan_advise(plan, "Avoid it on one host", "state", "DIR",
+                        "makes its processes count as one");
     cli_print(
         "  Avoid it across hosts: 'snowflake worker=N' with a number for each, or 'uuid7'.\n");
 }
 
 static void plan_timed(const cli_plan *plan) {
     double seconds = (double)plan->info->tick / SORTID_SECOND;
+    char order[8];
+    sortid_spec_get(plan->scheme, "order", strlen("order"), order, sizeof order);
     tick_odds tick = {seconds, plan->rate * seconds, cli_power(2, chance_bits(plan)),
-                      !strstr(plan->info->spec, " order=none") &&
-                          strcmp(plan->info->name, "uuid2") != 0};
+                      strcmp(order, "none") != 0 && strcmp(plan->info->name, "uuid2") != 0};
     cli_printf("  Ids in each tick of %s: %s, among %s values.\n",
                cli_tick_length(plan->info->tick).text, cli_amount(tick.ids).text,
                cli_amount(tick.values).text);

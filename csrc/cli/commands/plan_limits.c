@@ -7,43 +7,53 @@ static cli_phrase date_of(sortid_time time) {
     return phrase;
 }
 
-/* When a 64-bit scheme's ids reach 2^`bit`; false if they never do. */
-static bool time_of_bit(const sortid_scheme *scheme, unsigned bit, sortid_time *out) {
-    uint8_t bytes[sizeof(uint64_t)] = {0};
+/* When a 64-bit scheme's ids reach 2^53; false if they never do. */
+static bool outgrows_javascript(const sortid_scheme *scheme, sortid_time *out) {
+    static const uint8_t two_to_the_53[8] = {0, 0x20};
     sortid_id id;
-    bytes[sizeof bytes - 1 - bit / 8] = (uint8_t)(1u << bit % 8);
-    return sortid_from_bytes(scheme, bytes, sizeof bytes, &id, NULL) == SORTID_OK &&
+    return sortid_from_bytes(scheme, two_to_the_53, 8, &id, NULL) == SORTID_OK &&
            sortid_time_of(scheme, &id, out, NULL) == SORTID_OK;
+}
+
+static sortid_time bigint_overflow(const sortid_scheme *scheme) {
+    sortid_column column;
+    sortid_column_advice(scheme, SORTID_FORM_INT, SORTID_NOW, &column);
+    return column.overflow_time;
 }
 
 /* The same scheme with this year's first day for its epoch. */
 typedef struct fresh_epoch {
     bool helps;
-    cli_spec spec;
+    cli_escaped spec;
     sortid_time overflow;
     sortid_time end;
 } fresh_epoch;
 
 static void try_fresh_epoch(const cli_plan *plan, fresh_epoch *fresh) {
-    char option[32];
-    snprintf(option, sizeof option, "epoch=%.4s-01-01", cli_utc_time(plan->now).text);
-    *fresh = (fresh_epoch){.spec = cli_plan_spec_with(plan, option)};
-    sortid_scheme *scheme;
-    if (sortid_scheme_new(fresh->spec.text, strlen(fresh->spec.text), &scheme, NULL) != SORTID_OK)
+    char epoch[16];
+    snprintf(epoch, sizeof epoch, "%.4s-01-01", cli_utc_time(plan->now).text);
+    sortid_scheme *scheme = cli_plan_variant(plan, "epoch", epoch, &fresh->spec);
+    if (!scheme)
         return;
     const sortid_info *info = sortid_scheme_info(scheme);
     fresh->helps = info->epoch - plan->info->epoch > 5 * CLI_YEAR;
     fresh->end = info->last_time;
-    if (!time_of_bit(scheme, 63, &fresh->overflow))
+    fresh->overflow = bigint_overflow(scheme);
+    if (fresh->overflow == SORTID_NEVER)
         fresh->overflow = fresh->end;
     sortid_scheme_free(scheme);
 }
 
 static void print_bigint(const cli_plan *plan, const fresh_epoch *fresh) {
-    sortid_time overflow;
-    if (!time_of_bit(plan->scheme, 63, &overflow)) {
+    sortid_time overflow = bigint_overflow(plan->scheme);
+    bool shifted = plan->info->form == SORTID_FORM_SHIFTED;
+    if (!(plan->info->traits & SORTID_SORTED) && plan->info->bits == 64 && !shifted) {
+        cli_print(
+            "  These ids pass a signed BIGINT's limit when their first field's top bit is set.\n");
+        cli_plan_advise(plan, "Avoid it", "form", "shifted", "always fits");
+    } else if (overflow == SORTID_NEVER) {
         cli_print("  These ids always fit a signed BIGINT.\n");
-    } else if (plan->info->form == SORTID_FORM_SHIFTED) {
+    } else if (shifted) {
         cli_print("  Shifted ids always fit a signed BIGINT, and keep their order in it.\n");
     } else {
         bool past = overflow <= plan->now;
@@ -54,13 +64,13 @@ static void print_bigint(const cli_plan *plan, const fresh_epoch *fresh) {
             cli_printf("  These ids %s a signed BIGINT %s %s (%s).\n",
                        past ? "already overflow" : "will overflow", past ? "since" : "on",
                        date_of(overflow).text, cli_age(overflow, plan->now).text);
-        cli_printf("  Avoid it: '%s' always fits and keeps the order of existing ids.\n",
-                   cli_escape_string(cli_plan_spec_with(plan, "form=shifted").text).text);
+        cli_plan_advise(plan, "Avoid it", "form", "shifted",
+                        "always fits and keeps the order of existing ids");
         if (fresh->helps)
-            cli_printf("  For a new table, '%s' fits until %s.\n",
-                       cli_escape_string(fresh->spec.text).text, date_of(fresh->overflow).text);
+            cli_printf("  For a new table, '%s' fits until %s.\n", fresh->spec.text,
+                       date_of(fresh->overflow).text);
     }
-    if (time_of_bit(plan->scheme, 53, &overflow))
+    if (outgrows_javascript(plan->scheme, &overflow))
         cli_printf("  %s %s they are too big for a JavaScript number: use strings in JSON.\n",
                    overflow <= plan->now ? "Since" : "From", date_of(overflow).text);
 }
@@ -90,7 +100,7 @@ void cli_plan_limits(const cli_plan *plan) {
         print_ticket_limits(plan);
         return;
     }
-    fresh_epoch fresh;
+    fresh_epoch fresh = {.helps = false};
     try_fresh_epoch(plan, &fresh);
     cli_plan_heading("Storage");
     if (info->byte_size == sizeof(uint64_t))
@@ -108,8 +118,8 @@ void cli_plan_limits(const cli_plan *plan) {
     cli_printf("  The format %s on %s (%s).\n", info->last_time < plan->now ? "ended" : "ends",
                date_of(info->last_time).text, cli_age(info->last_time, plan->now).text);
     if (fresh.helps)
-        cli_printf("  Avoid it: for a new table, '%s' lasts until %s.\n",
-                   cli_escape_string(fresh.spec.text).text, date_of(fresh.end).text);
+        cli_printf("  Avoid it: for a new table, '%s' lasts until %s.\n", fresh.spec.text,
+                   date_of(fresh.end).text);
     if (info->last_time < plan->now + 100 * CLI_YEAR)
         cli_print("  'uuid7' and 'ulid' last until the year 10889.\n");
 }

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "../io/times.h"
+#include "command.h"
 
 #define SCHEME_ROW "%-11s%4s  %-9s%-7s%s\n"
 

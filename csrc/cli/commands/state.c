@@ -1,9 +1,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../io/output.h"
 #include "../io/system.h"
 #include "../io/times.h"
+#include "command.h"
 
 static void print_state_time(const char *label, sortid_time time, sortid_time now) {
     cli_printf("  %-9s%s (%s)\n", label, cli_utc_time(time).text, cli_age(time, now).text);
@@ -81,19 +81,12 @@ static int reset_state(const sortid_scheme *scheme, const cli_arguments *argumen
 }
 
 static int reset_in_folder(const char *spec, const char *folder, const cli_arguments *arguments) {
-    char *whole = malloc(strlen(spec) + 2 * strlen(folder) + sizeof " state=\"\"");
-    if (!whole)
-        return cli_fail("out of memory");
-    char *end = whole + sprintf(whole, "%s state=\"", spec);
-    for (; *folder; folder++) {
-        if (*folder == '"' || *folder == '\\')
-            *end++ = '\\';
-        *end++ = *folder;
-    }
-    memcpy(end, "\"", 2);
-    int status = cli_with_scheme(whole, reset_state, arguments);
-    free(whole);
-    return status;
+    char whole[SORTID_SPEC_SIZE];
+    sortid_error why;
+    if (sortid_spec_add(spec, strlen(spec), "state", strlen("state"), folder, strlen(folder), true,
+                        whole, sizeof whole, &why) != SORTID_OK)
+        return cli_report(&why);
+    return cli_with_scheme(whole, reset_state, arguments);
 }
 
 int cli_run_state(const cli_arguments *arguments) {

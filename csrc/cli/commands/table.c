@@ -1,5 +1,5 @@
 /* The subcommands, with their options and help. */
-#include "options.h"
+#include "command.h"
 
 #define TIME_HELP                                                                                  \
     "A TIME is ISO 8601 (2026-03-04, '2026-03-04 09:30', 2026-03-04T09:30:00+01:00;\n"             \
@@ -20,7 +20,7 @@ static const cli_command command_table[] = {
         .options = {{"-n", "N", "how many (default 1)"},
                     {"--at", "TIME", "make them for this time"},
                     {"--name", "NAME", "the name to hash, for uuid3 and uuid5"}},
-        .run = cli_run_gen,
+        .run_on_scheme = cli_run_gen,
     },
     {
         .name = "inspect",
@@ -36,7 +36,7 @@ static const cli_command command_table[] = {
         .operands = CLI_TAKES_IDS,
         .options = {{"--scheme", "SPEC", "read the ids as this scheme"},
                     {"--json", NULL, "print one JSON object a line"}},
-        .run = cli_run_inspect,
+        .run_on_scheme = cli_run_inspect,
     },
     {
         .name = "annotate",
@@ -53,7 +53,7 @@ static const cli_command command_table[] = {
         .operands = CLI_TAKES_PATH,
         .options = {{"--scheme", "SPEC", "mark the ids of this scheme"},
                     {"--column", "NAME", "read CSV, with the ids in this column"}},
-        .run = cli_run_annotate,
+        .run_on_scheme = cli_run_annotate,
     },
     {
         .name = "range",
@@ -70,7 +70,7 @@ static const cli_command command_table[] = {
                     {"--sql", "COLUMN", "print a condition on this column"},
                     {"--dialect", "NAME", "for --sql: postgresql (default) or mysql"},
                     {"--json", NULL, "print a JSON object"}},
-        .run = cli_run_range,
+        .run_on_scheme = cli_run_range,
     },
     {
         .name = "convert",
@@ -99,7 +99,7 @@ static const cli_command command_table[] = {
         .operands = CLI_TAKES_SPEC,
         .options = {{"--rate", "N", "ids a second, in all (default 1000)"},
                     {"--processes", "P", "how many processes share that rate"}},
-        .run = cli_run_plan,
+        .run_on_scheme = cli_run_plan,
     },
     {
         .name = "sql",
@@ -115,7 +115,7 @@ static const cli_command command_table[] = {
         .operands = CLI_TAKES_SPEC,
         .options = {{"--dialect", "NAME", "postgresql (default), or mysql for tickets"},
                     {"--schema", "NAME", "default: public; for MySQL, the current database"}},
-        .run = cli_run_sql,
+        .run_on_scheme = cli_run_sql,
     },
     {
         .name = "state",

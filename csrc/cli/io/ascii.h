@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#define CLI_COUNT(array) (sizeof(array) / sizeof(array)[0])
+
 typedef struct cli_text {
     const char *start;
     size_t len;

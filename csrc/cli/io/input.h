@@ -2,7 +2,6 @@
 #ifndef SORTID_CLI_INPUT_H
 #define SORTID_CLI_INPUT_H
 
-#include "ascii.h"
 #include "output.h"
 
 enum { CLI_MEBIBYTE = 1 << 20, CLI_LINE_MAX = 16 * CLI_MEBIBYTE, CLI_CHUNK = 1 << 16 };

@@ -1,7 +1,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "../../report/inspect_json.h"
+#include "../../report/utf8.h"
 #include "output.h"
 #include "system.h"
 
@@ -10,7 +10,7 @@ enum { MESSAGE_SIZE = 2048, EXCERPT_BYTES = 96 };
 /* Copies whole characters up to `limit` bytes. `out` needs 4 bytes for each. */
 static char *escape_controls(char *out, const char *text, size_t len, size_t limit) {
     for (size_t at = 0; at < len;) {
-        cli_character next = cli_first_character(text + at, len - at);
+        utf8_character next = utf8_first(text + at, len - at);
         if (at + next.size > limit)
             break;
         for (size_t end = at + next.size; at < end; at++) {

@@ -109,10 +109,10 @@ void cli_printf(const char *format, ...) {
 }
 
 void cli_print_json(const char *text, size_t len) {
-    size_t cap = cli_json_string(text, len, NULL, 0) + 1;
+    size_t cap = report_json_string(text, len, NULL, 0) + 1;
     char *quoted = malloc(cap);
     if (quoted)
-        cli_write(quoted, cli_json_string(text, len, quoted, cap));
+        cli_write(quoted, report_json_string(text, len, quoted, cap));
     else
         output.error = ENOMEM;
     free(quoted);

@@ -1,6 +1,6 @@
 #include "pasted.h"
 
-#include "../../report/inspect_json.h"
+#include "../../report/utf8.h"
 #include "output.h"
 
 /* Each in UTF-8, then as its one byte in Windows-1252. */
@@ -33,7 +33,7 @@ static bool drop_first(cli_text *text, const char *const *marks) {
 /* Whether the last byte belongs to a UTF-8 character, and so is no mark of Windows-1252. */
 static bool ends_in_utf8(cli_text text) {
     for (size_t size = 2; size <= 4 && size <= text.len; size++)
-        if (cli_utf8_length(text.start + text.len - size, size) == size)
+        if (utf8_length(text.start + text.len - size, size) == size)
             return true;
     return false;
 }

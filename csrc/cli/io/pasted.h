@@ -3,7 +3,7 @@
 #define SORTID_CLI_PASTED_H
 
 #include "ascii.h"
-#include "../commands/command.h"
+#include "sortid.h"
 
 /* Trims white space, also the no-break and zero-width kinds. */
 cli_text cli_trim_spaces(cli_text text);

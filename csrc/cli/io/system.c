@@ -1,3 +1,5 @@
+#include "libc_features.h"
+
 #include "system.h"
 
 #include <errno.h>

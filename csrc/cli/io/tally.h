@@ -3,7 +3,7 @@
 #define SORTID_CLI_TALLY_H
 
 #include "ascii.h"
-#include "../commands/command.h"
+#include "sortid.h"
 
 typedef struct cli_tally {
     uint64_t seen;

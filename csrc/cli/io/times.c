@@ -1,26 +1,13 @@
 #include "times.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "../../report/inspect_json.h"
-#include "output.h"
 #include "pasted.h"
 #include "system.h"
 
 enum { TIME_TEXT_MAX = 80, DATE_LENGTH = sizeof "2026-03-04" - 1 };
-
-/* Longest first. Each name also stands in the plural. */
-static const struct {
-    sortid_time length;
-    const char *names[3];
-} time_units[] = {
-    {7 * CLI_DAY, {"week", "wk", "w"}},
-    {CLI_DAY, {"day", "d", NULL}},
-    {3600 * SORTID_SECOND, {"hour", "hr", "h"}},
-    {60 * SORTID_SECOND, {"minute", "min", "m"}},
-    {SORTID_SECOND, {"second", "sec", "s"}},
-    {SORTID_MILLISECOND, {"millisecond", "msec", "ms"}},
-};
 
 static bool refuse_time(sortid_error *why, const char *reason) {
     why->status = SORTID_ERR_INVALID;
@@ -28,37 +15,18 @@ static bool refuse_time(sortid_error *why, const char *reason) {
     return false;
 }
 
-static sortid_time unit_length(cli_text word) {
-    if (word.len > 2 && cli_lower(word.start[word.len - 1]) == 's')
-        word.len--;
-    for (size_t i = 0; i < CLI_COUNT(time_units); i++)
-        for (size_t j = 0; j < 3 && time_units[i].names[j]; j++)
-            if (cli_is_word(word, time_units[i].names[j]))
-                return time_units[i].length;
-    return 0;
-}
-
-/* Reads "2h", "90 minutes" or "1h 30m". */
+/* Reads "2h", "90 minutes" or "1h 30m", with any of the spaces that get pasted. */
 static bool read_span(cli_text text, sortid_time *out) {
-    const sortid_time longest = 10000 * CLI_YEAR;
-    *out = 0;
-    do {
-        size_t digits = cli_count_digits(text), letters = 0;
-        if (digits == 0 || digits > 15)
-            return false;
-        int64_t count = 0;
-        for (size_t i = 0; i < digits; i++)
-            count = count * 10 + (text.start[i] - '0');
-        text = cli_trim_spaces(cli_after(text, digits));
-        while (letters < text.len && cli_is_letter(text.start[letters]))
-            letters++;
-        sortid_time unit = unit_length((cli_text){text.start, letters});
-        if (unit == 0 || count > (longest - *out) / unit)
-            return false;
-        *out += count * unit;
-        text = cli_trim_spaces(cli_after(text, letters));
-    } while (text.len);
-    return true;
+    char plain[TIME_TEXT_MAX];
+    size_t len = 0;
+    while (text.len) {
+        plain[len++] = text.start[0];
+        const char *next = text.start + 1;
+        text = cli_trim_spaces(cli_after(text, 1));
+        if (text.start != next)
+            plain[len++] = ' ';
+    }
+    return sortid_parse_duration(plain, len, out, NULL) == SORTID_OK && *out <= 10000 * CLI_YEAR;
 }
 
 static bool is_day_and_month(cli_text text) {
@@ -131,16 +99,6 @@ bool cli_parse_time(cli_text text, sortid_time now, sortid_time *out, sortid_err
     return false;
 }
 
-int cli_time_option(const cli_arguments *arguments, const char *option, sortid_time now,
-                    sortid_time *out) {
-    const char *text = cli_value(arguments, option);
-    sortid_error why;
-    char excerpt[CLI_EXCERPT_SIZE];
-    if (!text || cli_parse_time(cli_text_of(text), now, out, &why))
-        return CLI_OK;
-    return cli_misuse("%s %s: %s", option, cli_excerpt(text, strlen(text), excerpt), why.message);
-}
-
 cli_phrase cli_utc_time(sortid_time time) {
     cli_phrase phrase;
     sortid_format_time(time, phrase.text, sizeof phrase.text);
@@ -151,7 +109,7 @@ cli_phrase cli_local_time(sortid_time time, bool fraction) {
     const sortid_time far = 20000 * CLI_YEAR;
     cli_zone zone = {0, "UTC"};
     if (time > -far && time < far)
-        zone = cli_system_zone(cli_floor_divide(time, SORTID_SECOND));
+        zone = cli_system_zone(report_floor_divide(time, SORTID_SECOND));
     cli_phrase phrase = cli_utc_time(time + zone.offset * SORTID_SECOND);
     phrase.text[strcspn(phrase.text, "T")] = ' ';
     size_t len = strcspn(phrase.text, fraction ? "Z" : ".Z");

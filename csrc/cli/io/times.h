@@ -3,16 +3,13 @@
 #define SORTID_CLI_TIMES_H
 
 #include "ascii.h"
-#include "../commands/command.h"
+#include "sortid.h"
 
 #define CLI_DAY (86400 * SORTID_SECOND)
 #define CLI_YEAR (31556952 * SORTID_SECOND)
 
 /* Reads what the library does, and also "now", "2h ago" and a trailing "UTC". */
 bool cli_parse_time(cli_text text, sortid_time now, sortid_time *out, sortid_error *why);
-/* Returns an exit status, having reported any failure. An absent option leaves `*out` alone. */
-int cli_time_option(const cli_arguments *arguments, const char *option, sortid_time now,
-                    sortid_time *out);
 
 /* A short phrase, by value so that it can be used within one printf. */
 typedef struct cli_phrase {

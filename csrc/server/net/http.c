@@ -113,11 +113,11 @@ static void serve_inspect(connection *client, span escaped) {
     }
     sortid_match matches[SORTID_MATCHES_MAX];
     size_t count = sortid_identify(id.data, id.len, SORTID_NOW, matches);
-    size_t len = cli_inspect_json(id.data, id.len, matches, count, NULL, 0);
+    size_t len = report_inspect_json(id.data, id.len, matches, count, NULL, 0);
     char *json = malloc(len + 1);
     if (json)
         http_respond(client, 200, HTTP_JSON, json,
-                     cli_inspect_json(id.data, id.len, matches, count, json, len + 1));
+                     report_inspect_json(id.data, id.len, matches, count, json, len + 1));
     else
         client->out.failed = true;
     free(json);

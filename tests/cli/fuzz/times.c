@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const sortid_time now = INT64_C(1700000000) * SORTID_SECOND;
     sortid_time time = 0, again = 0;
-    sortid_error why = {SORTID_OK, ""};
+    sortid_error why = {.status = SORTID_OK};
     if (!cli_parse_time((cli_text){(const char *)data, size}, now, &time, &why)) {
         REQUIRE(why.status != SORTID_OK && why.message[0]);
         return 0;
