@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -49,6 +50,18 @@ def test_the_systemd_units_command(start, postgresql):
     assert start(*words, env={"SORTIDD_LEASE": postgresql.url()}).ready().ids()
 
 
+@pytest.mark.parametrize("folder", ["usr/bin", "usr/local/bin"], ids=["Debian", "cmake --install"])
+def test_systemd_finds_the_units_program(tmp_path, folder):
+    units = tmp_path / "etc/systemd/system"
+    for place, file in [(tmp_path / folder, RELEASE), (units, SHARE / "sortidd.service")]:
+        place.mkdir(parents=True)
+        shutil.copy(file, place)
+    (units / "sysinit.target").write_text("[Unit]\n")
+    command = ["systemd-analyze", "verify", f"--root={tmp_path}", "sortidd.service"]
+    verified = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (verified.returncode, verified.stderr) == (0, "")
+
+
 def test_the_sidecars_command_and_probes(start, postgresql, tmp_path):
     pod = yaml.safe_load((SHARE / "sidecar.yaml").read_text())["spec"]["template"]["spec"]
     [sidecar], [application] = pod["initContainers"], pod["containers"]
@@ -61,4 +74,7 @@ def test_the_sidecars_command_and_probes(start, postgresql, tmp_path):
     for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
         assert server.get(sidecar[probe]["httpGet"]["path"]).status == 200
     spec = application["env"][0]["value"].replace("/run/sortid", str(server.state))
-    assert int(subprocess.check_output([COMMAND, "gen", spec])) > 0
+    id = int(subprocess.check_output([COMMAND, "gen", spec]))
+    # Its datacenter is fixed, and is not that of a plain `snowflake worker=7`.
+    assert id >> 17 & 31 != 0
+    assert "datacenter=lease" not in spec

@@ -3,6 +3,9 @@
 #   kubectl create secret generic sortidd \
 #     --from-literal=lease=postgresql://sortid:PASSWORD@db.example/sortid \
 #     --from-literal=token="$(sortid gen 'nanoid length=32')"
+# The pods share the 32 workers of datacenter 31, so leave some spare for rollouts. The store knows
+# nothing of fixed workers, which keep the other datacenters. If there are none anywhere, write
+# datacenter=lease in both specs, and the pods share all 1,024.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -26,7 +29,7 @@ spec:
             - --listen=0.0.0.0:7608 # the kubelet's probes come from outside the pod
             - --token-file=/etc/sortidd/token
             - --state=/run/sortid
-            - ids=snowflake datacenter=lease worker=lease
+            - ids=snowflake datacenter=31 worker=lease
           env:
             - name: SORTIDD_LEASE
               valueFrom:
@@ -53,7 +56,7 @@ spec:
           image: registry.example/app
           env:
             - name: ID_SPEC
-              value: snowflake datacenter=lease worker=lease state=/run/sortid
+              value: snowflake datacenter=31 worker=lease state=/run/sortid
           volumeMounts:
             - { name: state, mountPath: /run/sortid }
       volumes:
