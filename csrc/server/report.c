@@ -1,32 +1,42 @@
 #include "report.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "clock.h"
 
-/* libpq's messages span lines, and a store's reply may hold anything. */
-static void flatten(char *text) {
-    char *end = text;
-    for (const char *next = text; *next; next++) {
-        unsigned char letter = (unsigned char)*next;
-        if (letter > ' ')
-            *end++ = (char)(letter < 127 ? letter : '?');
-        else if (end > text && end[-1] != ' ')
-            *end++ = ' ';
+/* Copies `text` as one line of printable ASCII: libpq's messages span lines, and a folder's name
+ * or a store's reply may hold anything. Other bytes become \xNN, or ? where that would push the
+ * end of the text out. */
+static void flatten(const char *text, char *out, size_t size) {
+    size_t len = 0;
+    for (size_t left = strlen(text); left && len + 1 < size; left--) {
+        unsigned char letter = (unsigned char)*text++;
+        if (isspace(letter)) {
+            if (len && out[len - 1] != ' ')
+                out[len++] = ' ';
+        } else if (letter > ' ' && letter < 127) {
+            out[len++] = (char)letter;
+        } else if (len + left + strlen("xNN") < size) {
+            len += (size_t)snprintf(out + len, size - len, "\\x%02x", letter);
+        } else {
+            out[len++] = '?';
+        }
     }
-    if (end > text && end[-1] == ' ')
-        end--;
-    *end = '\0';
+    if (len && out[len - 1] == ' ')
+        len--;
+    out[len] = '\0';
 }
 
 void report(const char *level, const char *format, ...) {
-    char message[1024];
+    char raw[1024], message[sizeof raw];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
-    flatten(message);
+    flatten(raw, message, sizeof message);
 
     char now[SORTID_TIME_SIZE];
     sortid_format_time(clock_wall() * SORTID_MILLISECOND, now, sizeof now);
@@ -35,11 +45,11 @@ void report(const char *level, const char *format, ...) {
 
 void describe(sortid_error *why, sortid_status status, const char *format, ...) {
     /* A copy, so that the old message can be part of the new one. */
-    sortid_error error = {.status = status};
+    char raw[sizeof why->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error.message, sizeof error.message, format, arguments);
+    vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
-    flatten(error.message);
-    *why = error;
+    *why = (sortid_error){.status = status};
+    flatten(raw, why->message, sizeof why->message);
 }

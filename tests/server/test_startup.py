@@ -1,10 +1,11 @@
 """The command line, and who may connect."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
-from servers import RELEASE, ROOT
+from servers import RELEASE, ROOT, eventually
 
 TOKEN = "correct-horse-battery-staple"
 LEASED = "ids=snowflake worker=lease"
@@ -59,6 +60,19 @@ def test_state_applies_only_where_a_spec_names_none(start, tmp_path):
     specs = ["a=snowflake worker=1", f"b=snowflake worker=2 state={own}", "c=ulid"]
     start("--state", given, *specs).ready()
     assert len(list(given.iterdir())) == len(list(own.iterdir())) == 1
+
+
+def test_a_users_text_is_escaped_in_logs_and_errors(start, refusal, tmp_path):
+    assert r"unknown option --a\x1b[2J\xc2\x9b;" in refusal("--a\x1b[2J\x9b", "ids=ulid")
+    assert refusal("--" + "\x1b" * 100, "ids=ulid").endswith("see sortidd --help\n")
+
+    folder = tmp_path / "a\x9bb"
+    server = start("--state", folder, "ids=snowflake worker=1").ready()
+    server.logged(r"serving .*a\\xc2\\x9bb")
+    shutil.rmtree(folder)
+    folder.touch()
+    eventually(lambda: server.get("/v1/ids/ids").status == 503)
+    assert re.fullmatch(rb"[ -~]+", server.get("/v1/ids/ids").body)
 
 
 def test_other_addresses_need_a_token_or_a_flag(start, refusal, tmp_path):
