@@ -3,9 +3,9 @@ pkg_check_modules(SORTIDD_LIBRARIES REQUIRED IMPORTED_TARGET
   libevent_core>=2.1 libpq>=10 libcurl jansson>=2.10)
 
 add_executable(sortidd
-  buffer.c clock.c main.c metrics.c options.c report.c source.c source_spec.c waiter.c
-  net/connection.c net/http.c net/http_parser.c net/http_response.c net/listener.c
-  net/thrift.c net/thrift_parser.c net/token.c
+  backlog.c buffer.c clock.c main.c metrics.c options.c report.c source.c source_spec.c waiter.c
+  net/connection.c net/http.c net/http_body.c net/http_parser.c net/http_response.c
+  net/listener.c net/thrift.c net/thrift_parser.c net/token.c
   lease/claim.c lease/etcd_client.c lease/lease.c lease/record.c
   lease/store.c lease/store_etcd.c lease/store_postgresql.c
   ../cli/inspect_json.c)

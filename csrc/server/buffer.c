@@ -33,10 +33,6 @@ void buffer_add(buffer *self, const void *bytes, size_t len) {
     }
 }
 
-void buffer_add_text(buffer *self, const char *text) {
-    buffer_add(self, text, strlen(text));
-}
-
 void buffer_add_number(buffer *self, size_t number) {
     char digits[20];
     size_t first = sizeof digits;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 typedef struct buffer {
     char *data;
@@ -15,7 +16,10 @@ typedef struct buffer {
 /* Room for `more` bytes after the end, or NULL. The caller adds what it wrote to `len`. */
 char *buffer_reserve(buffer *self, size_t more);
 void buffer_add(buffer *self, const void *bytes, size_t len);
-void buffer_add_text(buffer *self, const char *text);
+/* Inline, so that a literal's length is known when compiling. */
+static inline void buffer_add_text(buffer *self, const char *text) {
+    buffer_add(self, text, strlen(text));
+}
 void buffer_add_number(buffer *self, size_t number);
 __attribute__((format(printf, 2, 3))) void buffer_printf(buffer *self, const char *format, ...);
 /* Drops the first `len` bytes. A large buffer that ends up empty gives its memory back. */

@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "clock.h"
@@ -67,18 +68,31 @@ static void note_failure(source *self, const sortid_error *why) {
     self->stalled_since = 0;
 }
 
-static struct draw_queue *queue_of(source *self, const draw *request) {
+static draw_queue *queue_of(source *self, const draw *request) {
     return request->count == 1 ? &self->singles : &self->batches;
 }
 
-void source_cancel(draw *request) {
-    if (request->waiting_on)
-        TAILQ_REMOVE(queue_of(request->waiting_on, request), request, link);
+static void leave_queue(source *self, draw *request) {
+    draw_queue *queue = queue_of(self, request);
+    TAILQ_REMOVE(&queue->draws, request, link);
+    queue->wanted -= request->remaining;
     request->waiting_on = NULL;
 }
 
+void source_cancel(draw *request) {
+    source *self = request->waiting_on;
+    if (!self)
+        return;
+    leave_queue(self, request);
+    uint64_t taken = request->count - request->remaining;
+    uint64_t served = queue_of(self, request)->served - request->served_before;
+    if (taken && served > taken)
+        backlog_note_loss(&self->backlog, served - taken, clock_monotonic());
+}
+
 static void finish(source *self, draw *request, const sortid_error *failure) {
-    source_cancel(request);
+    if (request->waiting_on)
+        leave_queue(self, request);
     if (request == &self->probe) {
         buffer_free(&request->json);
         return;
@@ -91,7 +105,15 @@ static void finish(source *self, draw *request, const sortid_error *failure) {
 /* Finishes the request, unless it has to wait. */
 static bool attempt(source *self, draw *request) {
     sortid_error why;
+    size_t wanted = request->remaining;
     sortid_status status = fill(self, request, &why);
+    if (request->waiting_on) {
+        draw_queue *queue = queue_of(self, request);
+        queue->wanted -= wanted - request->remaining;
+        queue->served += wanted - request->remaining;
+        if (status == SORTID_OK && queue == &self->batches)
+            backlog_note_delivery(&self->backlog, request->count);
+    }
     if (status == SORTID_BUSY)
         return false;
     if (status != SORTID_OK)
@@ -101,7 +123,27 @@ static bool attempt(source *self, draw *request) {
 }
 
 static draw *first_waiting(source *self) {
-    return TAILQ_EMPTY(&self->singles) ? TAILQ_FIRST(&self->batches) : TAILQ_FIRST(&self->singles);
+    return TAILQ_FIRST(self->singles.wanted ? &self->singles.draws : &self->batches.draws);
+}
+
+static void refuse_excess(source *self, draw *request) {
+    sortid_error why;
+    if (request->count > self->backlog.capacity)
+        describe(&why, SORTID_BUSY,
+                 "this format makes at most %" PRIu64 " ids within the server's --wait-timeout; "
+                 "ask for fewer",
+                 self->backlog.capacity);
+    else
+        describe(&why, SORTID_BUSY,
+                 "more ids are asked of this scheme than it can make in time; try again later");
+    finish(self, request, &why);
+}
+
+/* After the room has shrunk, the newest batches stay: they have the most time left. */
+static bool is_crowded_out(const source *self, const draw *request) {
+    return request->count > 1 && request->remaining == request->count &&
+           request->ahead > self->backlog.room &&
+           self->batches.wanted - request->count > self->backlog.room;
 }
 
 static void resume(void *owner, const sortid_error *failure) {
@@ -111,11 +153,29 @@ static void resume(void *owner, const sortid_error *failure) {
     for (draw *request; (request = first_waiting(self));) {
         if (failure) {
             finish(self, request, failure);
+        } else if (is_crowded_out(self, request)) {
+            refuse_excess(self, request);
         } else if (!attempt(self, request)) {
             waiter_wait(self->waiter);
             return;
         }
     }
+}
+
+static void join_queue(source *self, draw *request) {
+    draw_queue *queue = queue_of(self, request);
+    int64_t now = clock_monotonic();
+    if (!backlog_admits(&self->backlog, queue->wanted, request->count, now)) {
+        refuse_excess(self, request);
+        return;
+    }
+    request->waiting_on = self;
+    request->deadline = now + self->backlog.wait_ms;
+    request->ahead = queue->wanted;
+    request->served_before = queue->served;
+    queue->wanted += request->remaining;
+    TAILQ_INSERT_TAIL(&queue->draws, request, link);
+    waiter_wait(self->waiter);
 }
 
 void source_draw(source *self, draw *request) {
@@ -125,13 +185,9 @@ void source_draw(source *self, draw *request) {
         return;
     }
     request->remaining = request->count;
-    struct draw_queue *queue = queue_of(self, request);
-    if (TAILQ_EMPTY(&self->singles) && TAILQ_EMPTY(queue) && attempt(self, request))
-        return;
-    request->waiting_on = self;
-    request->deadline = clock_monotonic() + self->wait_ms;
-    TAILQ_INSERT_TAIL(queue, request, link);
-    waiter_wait(self->waiter);
+    bool is_next = !self->singles.wanted && !queue_of(self, request)->wanted;
+    if (!is_next || request->count > self->backlog.capacity || !attempt(self, request))
+        join_queue(self, request);
 }
 
 bool source_draw_named(source *self, const char *name, size_t len, buffer *json,
@@ -146,14 +202,15 @@ bool source_draw_named(source *self, const char *name, size_t len, buffer *json,
 }
 
 void source_expire(source *self, int64_t now) {
-    struct draw_queue *queues[] = {&self->singles, &self->batches};
+    draw_queue *queues[] = {&self->singles, &self->batches};
     for (size_t i = 0; i < 2; i++) {
-        for (draw *oldest; (oldest = TAILQ_FIRST(queues[i])) && oldest->deadline <= now;) {
+        for (draw *oldest; (oldest = TAILQ_FIRST(&queues[i]->draws)) && oldest->deadline <= now;) {
             sortid_error why;
             describe(&why, SORTID_BUSY,
                      "the ids were not ready within %d ms, held up by the format's rate, the "
-                     "clock or the disk; try again, or ask for fewer",
-                     (int)self->wait_ms);
+                     "clock or the disk; try again%s",
+                     (int)self->backlog.wait_ms, oldest->count > 1 ? ", or ask for fewer" : "");
+            source_cancel(oldest);
             finish(self, oldest, &why);
         }
     }

@@ -5,6 +5,7 @@
 
 #include <sys/queue.h>
 
+#include "backlog.h"
 #include "buffer.h"
 #include "options.h"
 #include "sortid.h"
@@ -26,10 +27,15 @@ struct draw {
     source *waiting_on;
     size_t remaining;
     int64_t deadline;
+    uint64_t ahead, served_before; /* its queue's `wanted` and `served` when it joined */
     TAILQ_ENTRY(draw) link;
 };
 
-TAILQ_HEAD(draw_queue, draw);
+typedef struct draw_queue {
+    TAILQ_HEAD(, draw) draws;
+    uint64_t wanted; /* ids that they still need */
+    uint64_t served; /* ids ever given to those that waited here */
+} draw_queue;
 
 struct source {
     source *next;
@@ -40,10 +46,10 @@ struct source {
     uint64_t issued;
 
     waiter *waiter;
-    int64_t wait_ms;
-    struct draw_queue singles, batches; /* single ids go first, so no batch holds them up */
-    sortid_error failure;               /* of the last attempt; SORTID_OK if it gave an id */
-    int64_t stalled_since;              /* 0 if the last attempt gave an id or an error */
+    backlog backlog;
+    draw_queue singles, batches; /* single ids go first, so no batch holds them up */
+    sortid_error failure;        /* of the last attempt; SORTID_OK if it gave an id */
+    int64_t stalled_since;       /* 0 if the last attempt gave an id or an error */
     draw probe;
 };
 

@@ -71,8 +71,8 @@ bool source_add(source **list, const char *argument, const options *settings, so
     if (!len || len >= sizeof(*list)->name || argument[len] != '=' ||
         (strstr(argument, "://") && strchr(argument, '@')))
         return fail(why, SORTID_ERR_SPEC,
-                    "a scheme is given as one argument NAME=SPEC, such as 'ids=snowflake "
-                    "worker=7'; NAME has up to 64 letters, digits, _ and -");
+                    "a scheme is given as one argument NAME=SPEC, such as 'ids=typeid "
+                    "prefix=user'; NAME has up to 64 letters, digits, _ and -");
     if (source_find(*list, argument, len))
         return fail(why, SORTID_ERR_SPEC, "the name %.*s is given twice", (int)len, argument);
 
@@ -84,12 +84,12 @@ bool source_add(source **list, const char *argument, const options *settings, so
         end = &(*end)->next;
     *end = self;
     memcpy(self->name, argument, len);
-    self->wait_ms = settings->wait_ms;
-    TAILQ_INIT(&self->singles);
-    TAILQ_INIT(&self->batches);
+    TAILQ_INIT(&self->singles.draws);
+    TAILQ_INIT(&self->batches.draws);
 
     if (open_scheme(argument + len + 1, settings->state, &self->scheme, why)) {
         self->info = sortid_scheme_info(self->scheme);
+        self->backlog = backlog_for(self->scheme, settings->wait_ms);
         if (attach_lease(self, *list, settings, why))
             return true;
     }

@@ -13,7 +13,7 @@ build_server() {
 }
 
 prepare_tests() {
-    need_debian postgresql etcd-server thrift-compiler openssl curl procps
+    need_debian postgresql etcd-server thrift-compiler openssl curl procps systemd
     need_venv server -r "$SUITE/requirements.txt"
     build_server
     cc -O2 -Wall -Wextra -Werror -shared -fPIC -o "$BUILT/faults.so" "$SUITE/faults.c" -ldl
@@ -28,18 +28,20 @@ run_pytest() {
 # fuzz thrift|http LIBFUZZER_OPTION...
 fuzz() {
     local name=$1 corpus=$BUILT/corpus-$1 seed count=0
+    local sources=("$ROOT/csrc/server/net/${name}_parser.c")
+    [[ $name != http ]] || sources+=("$ROOT/csrc/server/net/http_body.c")
     shift
     need_debian clang libclang-rt-dev
     clang -g -O1 -D_GNU_SOURCE -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined \
         -fno-sanitize-recover=all -I"$ROOT/csrc/server" -o "$BUILT/fuzz-$name" \
-        "$SUITE/fuzz/$name.c" "$ROOT/csrc/server/net/${name}_parser.c"
+        "$SUITE/fuzz/$name.c" "${sources[@]}"
     rm -rf "$corpus"
     mkdir "$corpus"
     while read -r seed; do
         printf '%b' "$seed" >"$corpus/$count"
         count=$((count + 1))
     done <"$SUITE/fuzz/$name.seeds"
-    "$BUILT/fuzz-$name" -max_len=9000 -timeout=20 -artifact_prefix="$BUILT/" "$@" "$corpus" \
+    "$BUILT/fuzz-$name" -max_len=17000 -timeout=20 -artifact_prefix="$BUILT/" "$@" "$corpus" \
         >"$BUILT/fuzz-$name.log" 2>&1 || {
         tail -40 "$BUILT/fuzz-$name.log" >&2
         die "the $name parser failed under fuzzing"

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import time
 import uuid
+from http.client import parse_headers
 from urllib.parse import quote
 
 import pytest
@@ -44,6 +45,10 @@ SHAPES = {
     "uuid2 domain=0 local_id=1000": UUID % 2,
     **{f"uuid{version}": UUID % version for version in (1, 4, 6, 7)},
 }
+
+POST = b"POST /v1/ids/ids HTTP/1.1\r\nHost: a\r\n"
+CHUNKED = POST + b"Transfer-Encoding: chunked\r\n\r\n"
+CONTINUE = b"HTTP/1.1 100 Continue\r\n\r\n"
 
 
 def exchange(server, request):
@@ -150,7 +155,28 @@ def test_malformed_and_oversized_requests_are_refused_and_closed(start):
         (head + b"A: b\0\r\n\r\n", 400),
         (b"GET /\r\n", 400),
         (b"\x16\x03\x01\x02\x00", 400),
-        (head + b"Transfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 411),
+        (line + b"Host: a b\r\n\r\n", 400),
+        (head + b"Expect: 100-continue, a-miracle\r\n\r\n", 417),
+        (head + b"Expect: 100-continue\r\nContent-Length: 8193\r\n\r\n", 413),
+        (head + b"Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n", 501),
+        (head + b"Transfer-Encoding: chunked, gzip\r\n\r\n0\r\n\r\n", 400),
+        (head + b"Transfer-Encoding: gzip\r\n\r\n", 400),
+        (head + b"Transfer-Encoding:\r\n\r\n", 400),
+        (head + b"Transfer-Encoding: chunked\r\n" * 2 + b"\r\n0\r\n\r\n", 400),
+        (head + b"Content-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 400),
+        (CHUNKED.replace(b"1.1", b"1.0") + b"0\r\n\r\n", 400),
+        (CHUNKED + b"\r\n", 400),
+        (CHUNKED + b"0x2\r\n{}\r\n0\r\n\r\n", 400),
+        (CHUNKED + b"2\n{}\r\n0\r\n\r\n", 400),
+        (CHUNKED + b"2;a\rb\r\n{}\r\n0\r\n\r\n", 400),
+        (CHUNKED + b"1\r\n{}\r\n0\r\n\r\n", 400),
+        (CHUNKED + b"0\r\nno colon\r\n\r\n", 400),
+        (CHUNKED + b"10000000000000002\r\n{}\r\n0\r\n\r\n", 413),
+        (CHUNKED + b'b\r\n{"count":5}\r\n0\r\n\r\n', 413),
+        (CHUNKED + b"1\r\n{\r\n0\r\n\r\n", 413),
+        (CHUNKED + b"1\r\n \r\n" * 2000, 413),
+        (CHUNKED + b"0\r\nA: " + b"b" * 8192, 413),
+        (head + b"Content-Length: 4\r\n\r\n{}{}", 413),
         (head + b"Content-Length: 99999999999999999999999\r\n\r\n", 413),
         (head + b"Content-Length: 1\r\n\r\n5", 413),
         (b"GET /" + b"a" * 8192, 414),
@@ -167,6 +193,83 @@ def test_malformed_and_oversized_requests_are_refused_and_closed(start):
     largest = (head + b"A: ").ljust(8188, b"b")
     assert exchange(server, largest + b"\r\n\r\n")[0].status == 200
     assert exchange(server, largest + b"b\r\n\r\n")[0].status == 431
+
+
+def sized(body):
+    return POST + b"Content-Length: %d\r\n\r\n" % len(body) + body
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        pytest.param(sized(b"{}\n"), id="a newline after the object"),
+        pytest.param(sized(b" \t{\r\n}\r\n"), id="white space everywhere"),
+        pytest.param(sized(b"{}".center(8192)), id="the largest body"),
+        pytest.param(CHUNKED + b"0\r\n\r\n", id="no chunks"),
+        pytest.param(CHUNKED + b"2\r\n{}\r\n0\r\n\r\n\r\n", id="a chunk and an empty line"),
+        pytest.param(
+            POST + b'transfer-encoding: , Chunked\r\n\r\n01 ; a="b;\\"" ;c\r\n{\r\n'
+            b"A\r\n         }\r\n000;d=e\r\nConnection: close\r\nContent-Length: 9\r\n\r\n",
+            id="extensions and trailers",
+        ),
+        pytest.param(b"GET HTTP://A:1/v1/ids/ids HTTP/1.1\r\nHost: [::1]:1\r\n\r\n", id="a URL"),
+        pytest.param(b"\r\n\r\nGET /v1/ids/ids HTTP/1.2\r\nHost:\r\n\r\n", id="a later version"),
+    ],
+)
+def test_what_a_recipient_must_accept(start, message):
+    server = start("ids=ulid")
+    assert [answer.status for answer in exchange(server, message * 3)] == [200] * 3
+    with server.connect() as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        step = 1 + len(message) // 200
+        for at in range(0, len(message), step):
+            connection.sendall(message[at : at + step])
+            time.sleep(0.001)
+        connection.shutdown(socket.SHUT_WR)
+        assert [answer.status for answer in read_answers(connection)] == [200]
+
+
+def test_a_client_that_expects_it_is_told_to_continue_once_and_in_its_turn(start):
+    server = start("ids=snowflake worker=1")
+    expecting = POST + b"Expect: 100-Continue\r\n"
+    with server.connect() as connection, connection.makefile("rb") as stream:
+
+        def read_ids():
+            assert stream.readline() == b"HTTP/1.1 200 OK\r\n"
+            return json.loads(stream.read(int(parse_headers(stream)["Content-Length"])))["ids"]
+
+        for framing, body in [
+            (b"Content-Length: 0", b""),
+            (b"Content-Length: 2", b"{}"),
+            (b"Transfer-Encoding: chunked", b"2\r\n{}\r\n0\r\n\r\n"),
+        ]:
+            connection.sendall(b"GET /v1/ids/ids?count=9000 HTTP/1.1\r\nHost: a\r\n\r\n")
+            connection.sendall(expecting + framing + b"\r\n\r\n")
+            assert len(read_ids()) == 9000
+            assert stream.read(len(CONTINUE)) == CONTINUE
+            connection.sendall(body[:1])
+            server.get("/healthz")  # lets the server read that byte alone
+            connection.sendall(body[1:])
+            assert len(read_ids()) == 1
+
+
+def test_expect_is_ignored_on_http_1_0(start):
+    server = start("ids=ulid")
+    with server.connect() as connection:
+        connection.sendall(
+            b"POST /v1/ids/ids HTTP/1.0\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n"
+        )
+        server.get("/healthz")  # lets the server read the head alone
+        connection.sendall(b"{}")
+        assert [answer.status for answer in read_answers(connection)] == [200]
+
+
+def test_curl_streams_a_body(start):
+    url = f"http://127.0.0.1:{start('ids=ulid').port()}/v1/ids/ids"
+    command = ["curl", "-sv", "--noproxy", "*", "--expect100-timeout", "60", "-XPOST", "-T-", url]
+    ran = subprocess.run(command, input="{}\n", capture_output=True, text=True, check=True)
+    assert "< HTTP/1.1 100 Continue" in ran.stderr
+    assert len(json.loads(ran.stdout)["ids"]) == 1
 
 
 def test_keep_alive_and_pipelining_keep_the_order(start):

@@ -67,6 +67,15 @@ def test_a_wait_has_a_limit_and_gives_no_ids(start):
     assert server.metric("ids_total", name="ids") == 0
 
 
+def test_a_wait_for_the_disk_has_a_limit_and_advice_that_applies(start):
+    server = start("--state", "{state}", "--wait-timeout", "200ms", "ids=ticket").ready()
+    batch = Answer.of(stall_on_disk(server).getresponse())
+    single = server.get("/v1/ids/ids")
+    assert batch.error == single.error == (503, "busy")
+    assert "fewer" in batch.message
+    assert "fewer" not in single.message
+
+
 def test_clock_steps_are_ridden_out_or_refused_and_counted(start):
     server = start("ids=snowflake worker=1 max_drift=5s", "other=ulid").ready()
     first = int(server.ids()[0])

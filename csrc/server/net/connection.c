@@ -91,21 +91,39 @@ static void advance(connection *self) {
         event_add(self->writable, NULL);
     } else if (self->closing && !self->draw.waiting_on) {
         linger(self);
-    } else if (!self->draw.waiting_on) {
+    } else {
         set_reading(self, true);
     }
+}
+
+static bool was_reset(const connection *self) {
+    int error = 0;
+    socklen_t size = sizeof error;
+    return getsockopt(self->fd, SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error;
+}
+
+/* A client that has hung up must take no ids, but it looks like one that has only finished sending.
+ * So the answer's first byte goes ahead, to which a closed socket replies with a reset. */
+static void sound_out(connection *self) {
+    set_reading(self, false);
+    if (!self->sent && send(self->fd, &self->protocol->first_byte, 1, 0) == 1)
+        self->sent = 1;
+    if (was_reset(self))
+        destroy(self);
 }
 
 static void on_readable(evutil_socket_t fd, short what, void *argument) {
     (void)what;
     connection *self = argument;
-    if (self->draw.waiting_on) {
+    if (self->draw.waiting_on && self->in.len >= READ_BYTES) {
         set_reading(self, false);
         return;
     }
     char input[READ_BYTES];
     ssize_t got = recv(fd, input, sizeof input, 0);
-    if (got == 0 || (got < 0 && !would_block())) {
+    if (got == 0 && self->draw.waiting_on) {
+        sound_out(self);
+    } else if (got == 0 || (got < 0 && !would_block())) {
         destroy(self);
     } else if (got > 0 && !self->lingering) {
         buffer_add(&self->in, input, (size_t)got);
@@ -172,7 +190,7 @@ void connection_open(server *owner, const protocol *speaks, evutil_socket_t fd) 
 void connections_expire(int64_t now) {
     for (connection *each = LIST_FIRST(&connections), *next; each; each = next) {
         next = LIST_NEXT(each, link);
-        if (each->deadline <= now && !each->draw.waiting_on)
+        if (each->draw.waiting_on ? !each->reading && was_reset(each) : each->deadline <= now)
             destroy(each);
     }
 }

@@ -10,6 +10,7 @@ typedef struct connection connection;
 
 typedef struct protocol {
     const char *name;
+    char first_byte; /* of every answer */
     /* Takes the request at the start of `input` and returns its size, or 0 if it is incomplete.
      * Either writes the answer to `out` or calls connection_draw. */
     size_t (*serve)(connection *client, const char *input, size_t len);
@@ -27,7 +28,7 @@ struct connection {
     draw draw;
     bool closing; /* the answer in hand is the last */
     /* What each protocol must remember of a request while its ids are made. */
-    bool http_1_0, head_only;
+    bool http_1_0, head_only, told_to_continue;
     uint32_t call_number;
 
     const protocol *protocol;
@@ -43,7 +44,7 @@ struct connection {
 void connection_open(server *owner, const protocol *speaks, evutil_socket_t fd);
 /* Asks for ids; the protocol's answer_draw is called now or later. */
 void connection_draw(connection *self, source *from, size_t count, bool wants_word);
-/* Closes those that have been idle too long. */
+/* Closes those that have been idle too long, or have hung up while waiting. */
 void connections_expire(int64_t now);
 /* Lets each finish the request in hand, then closes it. */
 void connections_wind_down(void);

@@ -185,6 +185,10 @@ static void route(connection *client, const http_request *request) {
 static size_t serve(connection *client, const char *input, size_t len) {
     http_request request;
     size_t size = http_parse(input, len, &request);
+    /* Even where no body is left to send: Java's client takes no answer before this one. */
+    if (request.awaits_continue && !client->told_to_continue)
+        buffer_add_text(&client->out, "HTTP/1.1 100 Continue\r\n\r\n");
+    client->told_to_continue = request.awaits_continue && !size;
     if (!size)
         return 0;
     client->closing = !request.keep_alive;
@@ -204,4 +208,4 @@ static void turn_away(connection *client) {
                 "too many connections; the server's --max-connections sets the limit");
 }
 
-const protocol http_protocol = {"http", serve, send_ids, turn_away};
+const protocol http_protocol = {"http", 'H', serve, send_ids, turn_away};

@@ -1,47 +1,46 @@
 #include "net/http_parser.h"
 
-#include <ctype.h>
 #include <strings.h>
 
-#define NO_BODY "requests have no body: put count and name in the URL, as in ?count=10"
+#include "net/http_body.h"
+#include "net/http_syntax.h"
 
 typedef struct headers {
-    bool has_host, has_length, says_close, says_keep_alive;
+    bool has_host, has_length, says_close, says_keep_alive, expects_continue;
+    bool has_codings, ends_chunked, has_other_coding;
     size_t body_len;
 } headers;
-
-static bool refuse(http_request *out, int status, const char *reason) {
-    out->refusal = status;
-    out->reason = reason;
-    return false;
-}
 
 static bool is_word(span text, const char *word) {
     return text.len == strlen(word) && !strncasecmp(text.data, word, text.len);
 }
 
-static bool is_token(span text) {
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned char letter = (unsigned char)text.data[i];
-        if (!isalnum(letter) && !(letter && strchr("-!#$%&'*+.^_`|~", letter)))
-            return false;
-    }
-    return text.len > 0;
-}
-
-static bool has_control(span text) {
-    for (size_t i = 0; i < text.len; i++)
-        if (iscntrl((unsigned char)text.data[i]) && text.data[i] != '\t')
+/* Takes the next member of a list with commas, which may have empty ones. */
+static bool next_member(span *list, span *member) {
+    while (list->len)
+        if ((*member = trim(span_split(list, ','))).len)
             return true;
     return false;
 }
 
-static span trim(span text) {
-    while (span_skip(&text, " ") || span_skip(&text, "\t")) {
+static bool is_host(span text) {
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char letter = (unsigned char)text.data[i];
+        if (!isalnum(letter) && letter != '.' && letter != ':' &&
+            !(letter && strchr("-_[]%~!$&'()*+,;=", letter)))
+            return false;
     }
-    while (text.len && isblank((unsigned char)text.data[text.len - 1]))
-        text.len--;
-    return text;
+    return true;
+}
+
+/* What follows the host in a whole URL, as clients send it to a proxy. */
+static span without_origin(span target) {
+    span rest = target, scheme = span_split(&rest, ':');
+    if ((!is_word(scheme, "http") && !is_word(scheme, "https")) || !span_skip(&rest, "//"))
+        return target;
+    while (rest.len && rest.data[0] != '/' && rest.data[0] != '?')
+        rest = (span){rest.data + 1, rest.len - 1};
+    return rest;
 }
 
 /* False if the line's end has not arrived. */
@@ -61,13 +60,13 @@ static bool read_request_line(span line, http_request *out) {
     span target = span_split(&line, ' ');
     if (!is_text || !is_token(out->method) || !target.len || !span_skip(&line, "HTTP/"))
         return refuse(out, 400, "the request line is malformed");
-    out->http_1_0 = span_is(line, "1.0");
-    if (!out->http_1_0 && !span_is(line, "1.1"))
+    if (line.len != 3 || line.data[0] != '1' || line.data[1] != '.' ||
+        !isdigit((unsigned char)line.data[2]))
         return refuse(out, 505, "only HTTP/1.1 and HTTP/1.0 are spoken here");
+    out->http_1_0 = line.data[2] == '0'; /* A later 1.x is read as 1.1. */
 
-    if (span_skip(&target, "http://") || span_skip(&target, "https://"))
-        while (target.len && target.data[0] != '/' && target.data[0] != '?')
-            target = (span){target.data + 1, target.len - 1};
+    if (target.data[0] != '/')
+        target = without_origin(target);
     out->path = span_split(&target, '?');
     out->query = target;
     return true;
@@ -80,21 +79,39 @@ static bool read_length(span value, headers *seen, http_request *out) {
     for (size_t i = 0; i < value.len; i++) {
         if (!isdigit((unsigned char)value.data[i]))
             return refuse(out, 400, "Content-Length is not a number");
-        seen->body_len = seen->body_len * 10 + (size_t)(value.data[i] - '0');
-        if (seen->body_len > strlen("{}"))
-            return refuse(out, 413, NO_BODY);
+        if (seen->body_len <= HTTP_BODY_MAX)
+            seen->body_len = seen->body_len * 10 + (size_t)(value.data[i] - '0');
+    }
+    return true;
+}
+
+static bool read_codings(span value, headers *seen, http_request *out) {
+    seen->has_codings = true;
+    for (span coding; next_member(&value, &coding);) {
+        if (seen->ends_chunked)
+            return refuse(out, 400, "chunked must be the last transfer coding");
+        seen->ends_chunked = is_word(coding, "chunked");
+        seen->has_other_coding = seen->has_other_coding || !seen->ends_chunked;
+    }
+    return true;
+}
+
+static bool read_expectations(span value, headers *seen, http_request *out) {
+    for (span expectation; next_member(&value, &expectation);) {
+        if (!is_word(expectation, "100-continue"))
+            return refuse(out, 417, "Expect may only be 100-continue");
+        seen->expects_continue = true;
     }
     return true;
 }
 
 static bool read_header(span line, headers *seen, http_request *out) {
-    size_t whole = line.len;
-    span name = span_split(&line, ':'), value = trim(line);
-    if (name.len == whole || !is_token(name) || has_control(value))
+    span name, value;
+    if (!split_field(line, &name, &value))
         return refuse(out, 400, "a header is malformed");
     if (is_word(name, "host")) {
-        if (seen->has_host)
-            return refuse(out, 400, "Host is repeated");
+        if (seen->has_host || !is_host(value))
+            return refuse(out, 400, "Host is repeated or malformed");
         seen->has_host = true;
     } else if (is_word(name, "authorization")) {
         if (out->authorization.data)
@@ -103,10 +120,11 @@ static bool read_header(span line, headers *seen, http_request *out) {
     } else if (is_word(name, "content-length")) {
         return read_length(value, seen, out);
     } else if (is_word(name, "transfer-encoding")) {
-        return refuse(out, 411, NO_BODY ", and send Content-Length: 0");
+        return read_codings(value, seen, out);
+    } else if (is_word(name, "expect") && !out->http_1_0) {
+        return read_expectations(value, seen, out);
     } else if (is_word(name, "connection")) {
-        while (value.len) {
-            span option = trim(span_split(&value, ','));
+        for (span option; next_member(&value, &option);) {
             seen->says_close = seen->says_close || is_word(option, "close");
             seen->says_keep_alive = seen->says_keep_alive || is_word(option, "keep-alive");
         }
@@ -133,6 +151,18 @@ static bool read_head(span *rest, headers *seen, http_request *out) {
     return false;
 }
 
+static bool read_body(span *rest, const headers *seen, http_request *out) {
+    if (!seen->has_codings)
+        return !seen->body_len || http_read_sized_body(rest, seen->body_len, out);
+    /* Where a proxy could see the body end elsewhere, none of it is believed. */
+    if (seen->has_length || out->http_1_0 || !seen->ends_chunked)
+        return refuse(out, 400,
+                      "Transfer-Encoding must end in chunked, on HTTP/1.1, without Content-Length");
+    if (seen->has_other_coding)
+        return refuse(out, 501, "the only transfer coding known here is chunked");
+    return http_read_chunked_body(rest, out);
+}
+
 size_t http_parse(const char *input, size_t len, http_request *out) {
     *out = (http_request){0};
     headers seen = {0};
@@ -143,21 +173,13 @@ size_t http_parse(const char *input, size_t len, http_request *out) {
                    "the request line and headers may take up to 8192 bytes");
         return out->refusal ? len : 0;
     }
-    size_t size = (size_t)(rest.data - input) + seen.body_len;
-    if (size > len)
-        return 0;
-    /* Some clients cannot POST without an empty JSON object. */
-    if (seen.body_len && !span_is((span){rest.data, seen.body_len}, "{}")) {
-        refuse(out, 413, NO_BODY);
-        return len;
-    }
+    rest.len = len - (size_t)(rest.data - input);
+    bool is_whole = read_body(&rest, &seen, out);
+    out->awaits_continue = seen.expects_continue && !out->refusal;
+    if (!is_whole)
+        return out->refusal ? len : 0;
     out->keep_alive = !seen.says_close && (!out->http_1_0 || seen.says_keep_alive);
-    return size;
-}
-
-static int hex_digit(char letter) {
-    unsigned char byte = (unsigned char)letter;
-    return isdigit(byte) ? byte - '0' : isxdigit(byte) ? tolower(byte) - 'a' + 10 : -1;
+    return (size_t)(rest.data - input);
 }
 
 bool http_unescape(span text, bool is_query, char *out, span *result) {

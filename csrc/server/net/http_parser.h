@@ -1,14 +1,15 @@
-/* Reads HTTP/1.0 and 1.1 requests. No route takes a body, so there is only one way to frame one. */
+/* Reads HTTP/1.0 and 1.1 requests. It keeps no state: an incomplete one is read again later. */
 #ifndef SORTIDD_HTTP_PARSER_H
 #define SORTIDD_HTTP_PARSER_H
 
 #include "net/span.h"
 
-enum { HTTP_HEAD_MAX = 8192 };
+enum { HTTP_HEAD_MAX = 8192, HTTP_BODY_MAX = 8192 };
 
 typedef struct http_request {
     span method, path, query, authorization;
     bool http_1_0, keep_alive;
+    bool awaits_continue; /* its head is whole, and asks for 100 Continue */
     /* If the request is malformed or too large: the status and the reason. Otherwise 0. */
     int refusal;
     const char *reason;

@@ -18,10 +18,11 @@ static const char *status_text(int status) {
         {401, "401 Unauthorized"},
         {404, "404 Not Found"},
         {405, "405 Method Not Allowed"},
-        {411, "411 Length Required"},
         {413, "413 Content Too Large"},
         {414, "414 URI Too Long"},
+        {417, "417 Expectation Failed"},
         {431, "431 Request Header Fields Too Large"},
+        {501, "501 Not Implemented"},
         {503, "503 Service Unavailable"},
         {505, "505 HTTP Version Not Supported"},
     };

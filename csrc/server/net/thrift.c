@@ -133,4 +133,4 @@ static size_t serve(connection *client, const char *input, size_t len) {
     return len;
 }
 
-const protocol thrift_protocol = {"thrift", serve, send_id, NULL};
+const protocol thrift_protocol = {"thrift", 0, serve, send_id, NULL};

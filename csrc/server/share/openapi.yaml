@@ -28,17 +28,20 @@ paths:
     post:
       operationId: createIds
       summary: New ids
+      description: No body is needed. An empty JSON object is allowed, with white space, chunked or not.
       responses:
         "200": { $ref: "#/components/responses/Ids" }
         "400": { $ref: "#/components/responses/Malformed" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404": { $ref: "#/components/responses/NotFound" }
-        "411": { $ref: "#/components/responses/HasBody" }
         "413": { $ref: "#/components/responses/HasBody" }
         "414": { $ref: "#/components/responses/TooLarge" }
+        "417": { $ref: "#/components/responses/Unsupported" }
         "431": { $ref: "#/components/responses/TooLarge" }
         "500": { $ref: "#/components/responses/Failed" }
+        "501": { $ref: "#/components/responses/Unsupported" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        "505": { $ref: "#/components/responses/Unsupported" }
     get:
       operationId: getIds
       summary: New ids, as with POST
@@ -47,10 +50,14 @@ paths:
         "400": { $ref: "#/components/responses/Malformed" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/HasBody" }
         "414": { $ref: "#/components/responses/TooLarge" }
+        "417": { $ref: "#/components/responses/Unsupported" }
         "431": { $ref: "#/components/responses/TooLarge" }
         "500": { $ref: "#/components/responses/Failed" }
+        "501": { $ref: "#/components/responses/Unsupported" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        "505": { $ref: "#/components/responses/Unsupported" }
 
   /v1/inspect/{id}:
     get:
@@ -69,9 +76,13 @@ paths:
               schema: { $ref: "#/components/schemas/Inspection" }
         "400": { $ref: "#/components/responses/Malformed" }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "413": { $ref: "#/components/responses/HasBody" }
         "414": { $ref: "#/components/responses/TooLarge" }
+        "417": { $ref: "#/components/responses/Unsupported" }
         "431": { $ref: "#/components/responses/TooLarge" }
+        "501": { $ref: "#/components/responses/Unsupported" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        "505": { $ref: "#/components/responses/Unsupported" }
 
   /healthz:
     get:
@@ -80,7 +91,14 @@ paths:
       security: []
       responses:
         "200": { $ref: "#/components/responses/Status" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "413": { $ref: "#/components/responses/HasBody" }
+        "414": { $ref: "#/components/responses/TooLarge" }
+        "417": { $ref: "#/components/responses/Unsupported" }
+        "431": { $ref: "#/components/responses/TooLarge" }
+        "501": { $ref: "#/components/responses/Unsupported" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        "505": { $ref: "#/components/responses/Unsupported" }
 
   /readyz:
     get:
@@ -89,7 +107,14 @@ paths:
       security: []
       responses:
         "200": { $ref: "#/components/responses/Status" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "413": { $ref: "#/components/responses/HasBody" }
+        "414": { $ref: "#/components/responses/TooLarge" }
+        "417": { $ref: "#/components/responses/Unsupported" }
+        "431": { $ref: "#/components/responses/TooLarge" }
+        "501": { $ref: "#/components/responses/Unsupported" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        "505": { $ref: "#/components/responses/Unsupported" }
 
   /metrics:
     get:
@@ -101,8 +126,15 @@ paths:
           content:
             text/plain:
               schema: { type: string }
+        "400": { $ref: "#/components/responses/Malformed" }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "413": { $ref: "#/components/responses/HasBody" }
+        "414": { $ref: "#/components/responses/TooLarge" }
+        "417": { $ref: "#/components/responses/Unsupported" }
+        "431": { $ref: "#/components/responses/TooLarge" }
+        "501": { $ref: "#/components/responses/Unsupported" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        "505": { $ref: "#/components/responses/Unsupported" }
 
 components:
   securitySchemes:
@@ -151,12 +183,17 @@ components:
         application/json:
           schema: { $ref: "#/components/schemas/Error" }
     HasBody:
-      description: The request has a body other than `{}`, or is chunked.
+      description: The body holds more than `{}` and white space, or takes more than 8192 bytes.
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Error" }
     TooLarge:
       description: The request line and headers take more than 8192 bytes.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Error" }
+    Unsupported:
+      description: The request has an expectation, a transfer coding or a version that is not known here.
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Error" }
@@ -166,7 +203,7 @@ components:
         application/json:
           schema: { $ref: "#/components/schemas/Error" }
     Unavailable:
-      description: The clock, the disk, the lease or the connection limit is in the way for now.
+      description: The clock, the disk, the lease, an overload or the connection limit is in the way for now.
       headers:
         Retry-After:
           required: true

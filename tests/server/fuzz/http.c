@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len) {
     size_t size = http_parse(input, len, &request);
     assert(size <= len);
     if (!size) {
-        assert(len < HTTP_HEAD_MAX + strlen("{}")); /* or a client could fill the server's memory */
+        assert(len < HTTP_HEAD_MAX + HTTP_BODY_MAX); /* or a client could fill the memory */
+        assert(!request.awaits_continue || !request.http_1_0);
     } else if (request.refusal) {
         assert(request.reason && !request.keep_alive);
     } else {
@@ -18,6 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len) {
         assert(http_parse(input, size - 1, &again) == 0);
         assert(http_parse(input, size / 2, &again) == 0);
         assert(http_parse(input, size, &again) == size && !again.refusal);
+        assert(size <= HTTP_HEAD_MAX + HTTP_BODY_MAX);
         char bytes[HTTP_HEAD_MAX];
         span plain;
         if (http_unescape(request.query, true, bytes, &plain))

@@ -1,0 +1,114 @@
+"""More is asked than a format can make. The ids themselves show how many were wasted."""
+
+import asyncio
+import itertools
+import json
+import socket
+
+import pytest
+from servers import eventually, read_answers
+from test_waiting import SLOW, is_unanswered, send
+
+SECONDS = 8
+SMALL = "snowflake layout=timestamp:41,worker:1,sequence:4 worker=1 tick=10ms"  # 1,600 a second
+
+
+def sonyflake_place(id):
+    return id >> 24, id >> 16 & 255
+
+
+def small_place(id):
+    return id >> 5, id & 15
+
+
+async def ask(port, delay, count, patience):
+    """The ids; none if the server refuses, or if the client hangs up after `patience` seconds."""
+    await asyncio.sleep(delay)
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(f"POST /v1/ids/ids?count={count} HTTP/1.0\r\n\r\n".encode())
+    try:
+        answer = await asyncio.wait_for(reader.read(), patience)
+    except asyncio.TimeoutError:
+        return []
+    finally:
+        writer.close()
+    body = json.loads(answer.partition(b"\r\n\r\n")[2])
+    assert "ids" in body or body["error"]["code"] == "busy"
+    return [int(id) for id in body.get("ids", [])]
+
+
+def offer(server, streams, patience=None):
+    """Each stream is (ids a second, sizes of its requests), and slows down for nothing."""
+    plan = []
+    for rate, sizes in streams:
+        delay = 0
+        for count in itertools.cycle(sizes):
+            plan.append((delay, count))
+            delay += count / rate
+            if delay > SECONDS:
+                break
+
+    async def ask_all(port):
+        return await asyncio.gather(*(ask(port, *request, patience) for request in plan))
+
+    ids = [id for answer in asyncio.run(ask_all(server.port())) for id in answer]
+    return [*ids, int(server.ids()[0])]
+
+
+def share_delivered(ids, place, per_tick):
+    """Of the places in the sequence from the first id to the last. Ticks that lie wholly between
+    two full ones are left out, since a busy machine may sleep through them."""
+    assert len(set(ids)) == len(ids)
+    consumed = 1
+    for (tick, step), (next_tick, next_step) in itertools.pairwise(map(place, sorted(ids))):
+        slept = step == per_tick - 1 and next_step == 0
+        consumed += 1 if slept else (next_tick - tick) * per_tick + next_step - step
+    return len(ids) / consumed
+
+
+def test_sonyflake_batches_at_one_and_a_half_times_the_top_rate(start):
+    server = start("--wait-timeout", "1s", "ids=sonyflake machine=1").ready()
+    ids = offer(server, [(1.5 * 25600, [5000])])
+    assert share_delivered(ids, sonyflake_place, 256) >= 0.9
+    assert server.metric("errors_total", code="busy") > 0
+
+
+@pytest.mark.parametrize(
+    ("streams", "wait", "patience"),
+    [
+        pytest.param([(4800, [3, 251, 37, 173])], "1s", None, id="mixed sizes"),
+        pytest.param([(2400, [101]), (400, [1])], "1s", None, id="singles beside batches"),
+        pytest.param([(3200, [101])], "1m", 1, id="clients that hang up"),
+    ],
+)
+def test_other_overloads(start, streams, wait, patience):
+    server = start("--wait-timeout", wait, f"ids={SMALL}").ready()
+    assert share_delivered(offer(server, streams, patience), small_place, 16) >= 0.9
+    assert server.metric("errors_total", code="busy") > 0
+
+
+def test_the_excess_is_refused_without_waiting_and_a_burst_that_fits_is_not(start):
+    server = start("--wait-timeout", "10m", SLOW).ready()  # 24,000 ids in ten minutes
+    admitted = [send(server, "/v1/ids/ids?count=5000") for _ in range(4)]
+    eventually(lambda: server.metric("connections") == 5)
+    excess = server.get("/v1/ids/ids?count=10000")
+    assert excess.error == (503, "busy")
+    assert "try again later" in excess.message
+    assert server.ids()
+    assert all(is_unanswered(client) for client in admitted)
+    server.kill()
+
+
+def test_a_batch_that_can_never_fit_is_told_so(start):
+    server = start("--wait-timeout", "1s", SLOW).ready()
+    assert "at most 44 ids" in server.get("/v1/ids/ids?count=45").message  # 4 in each of 11 ticks
+
+
+def test_a_client_that_hangs_up_leaves_the_queue_and_one_that_only_stops_sending_stays(start):
+    server = start("--wait-timeout", "10m", SLOW).ready()
+    gone = send(server, "/v1/ids/ids?count=10000")
+    with server.connect() as staying:
+        staying.sendall(b"POST /v1/ids/ids?count=9 HTTP/1.1\r\nHost: a\r\n\r\n" * 2)
+        staying.shutdown(socket.SHUT_WR)
+        gone.close()
+        assert [len(answer.json["ids"]) for answer in read_answers(staying)] == [9, 9]
