@@ -44,7 +44,8 @@ typedef unsigned int uint32_t;
     $2 = text.size;
 }
 %apply (const char *text, size_t len) {
-    (const char *spec, size_t len), (const char *fields, size_t len)
+    (const char *spec, size_t len), (const char *fields, size_t len),
+    (const char *origin, size_t origin_len)
 };
 %typemap(in, numinputs=0) (char *out, size_t cap) (char text[SORTID_SPEC_MAX]) {
     text[0] = 0;

@@ -33,7 +33,8 @@
 }
 %typemap(freearg) (const char *text, size_t len) "text_view_close(&view$argnum);"
 %apply (const char *text, size_t len) {
-    (const char *spec, size_t len), (const char *fields, size_t len)
+    (const char *spec, size_t len), (const char *fields, size_t len),
+    (const char *origin, size_t origin_len)
 };
 
 /* An id that comes out belongs to the last scheme that went in. */

@@ -36,7 +36,8 @@
     $2 = (size_t)RSTRING_LEN($input);
 }
 %apply (const char *text, size_t len) {
-    (const char *spec, size_t len), (const char *fields, size_t len)
+    (const char *spec, size_t len), (const char *fields, size_t len),
+    (const char *origin, size_t origin_len)
 }
 
 %typemap(in, numinputs=0) (char *out, size_t cap) (char text[SORTID_SPEC_MAX]) {

@@ -28,6 +28,7 @@
 #else
 #include "platform/posix.c"
 #include "platform/posix_fork.c"
+#include "platform/posix_errand.c"
 #include "platform/posix_files.c"
 #endif
 #include "platform/lock.c"
@@ -62,7 +63,10 @@
 #include "generate/cuid.c"
 #include "generate/nanoid.c"
 #include "generate/state_record.c"
+#include "generate/state_folder.c"
 #include "generate/state_file.c"
+#include "generate/state_memory.c"
+#include "generate/disk_job.c"
 #include "generate/lease.c"
 #include "generate/sequence.c"
 #include "generate/wait.c"

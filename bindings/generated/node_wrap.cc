@@ -2243,6 +2243,21 @@ fail:
 }
 
 
+// js_global_getter
+Napi::Value exports_SORTID_SPACES_MAX_get(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(1000000));
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
 // js_global_function
 Napi::Value _wrap_sortid_scheme_name(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
@@ -2304,6 +2319,61 @@ Napi::Value _wrap_sortid_scheme_new(const Napi::CallbackInfo &info) {
     jsresult = env.Undefined();
   }
   jsresult = from_scheme(env, *arg3);
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_scheme_restore(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  char *arg3 = 0 ;
+  size_t arg4 ;
+  sortid_scheme **arg5 = 0 ;
+  sortid_error *arg6 = 0 ;
+  Text text1 ;
+  Text text3 ;
+  sortid_scheme *scheme5 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_scheme_restore.");
+  }
+  
+  arg5 = &scheme5;
+  arg6 = &_global_why;
+  {
+    {
+      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
+      arg1 = text1.chars;
+      arg2 = text1.size;
+    }
+  }
+  {
+    {
+      if (!text3.read(env, info[1])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
+      arg3 = text3.chars;
+      arg4 = text3.size;
+    }
+  }
+  result = (sortid_status)sortid_scheme_restore((char const *)arg1,SWIG_STD_MOVE(*(&arg2)),(char const *)arg3,SWIG_STD_MOVE(*(&arg4)),arg5,arg6);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  jsresult = from_scheme(env, *arg5);
+  
   
   
   
@@ -3271,6 +3341,44 @@ fail:
 
 
 // js_global_function
+Napi::Value _wrap_sortid_lease_check(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_scheme *arg1 = 0 ;
+  uint64_t arg2 ;
+  sortid_error *arg3 = 0 ;
+  bool lossless2 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_check.");
+  }
+  
+  arg3 = &_global_why;
+  {
+    arg1 = to_scheme(env, info[0]);
+  }
+  {
+    arg2 = info[1].As<Napi::BigInt>().Uint64Value(&lossless2);
+  }
+  result = (sortid_status)sortid_lease_check((sortid_scheme const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
 Napi::Value _wrap_sortid_testing_new(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
@@ -4129,6 +4237,13 @@ do {
     pd
   }));
 } while (0);
+// jsnapi_register_global_variable
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SPACES_MAX_get, JS_veto_set_variable>("SORTID_SPACES_MAX");
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_name", _wrap_sortid_scheme_name);
@@ -4139,6 +4254,13 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_new", _wrap_sortid_scheme_new);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_restore", _wrap_sortid_scheme_restore);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));
@@ -4391,6 +4513,13 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_grant", _wrap_sortid_lease_grant);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_check", _wrap_sortid_lease_check);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

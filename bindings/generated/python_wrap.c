@@ -3922,6 +3922,61 @@ fail:
 }
 
 
+SWIGINTERN PyObject *_wrap_sortid_scheme_restore(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  char *arg3 = 0 ;
+  size_t arg4 ;
+  sortid_scheme **arg5 = 0 ;
+  sortid_error *arg6 = 0 ;
+  text_view view1 = {
+    0
+  } ;
+  text_view view3 = {
+    0
+  } ;
+  sortid_scheme *handle5 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[2] ;
+  sortid_status result;
+  
+  arg5 = &handle5;
+  arg6 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_scheme_restore", 2, 2, swig_obj)) SWIG_fail;
+  {
+    if (text_view_open(&view1, swig_obj[0]) < 0) SWIG_fail;
+    arg1 = (char *)view1.data;
+    arg2 = view1.size;
+  }
+  {
+    if (text_view_open(&view3, swig_obj[1]) < 0) SWIG_fail;
+    arg3 = (char *)view3.data;
+    arg4 = view3.size;
+  }
+  result = (sortid_status)sortid_scheme_restore((char const *)arg1,arg2,(char const *)arg3,arg4,arg5,arg6);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  {
+    Py_SETREF(resultobj, scheme_wrap(*arg5, ORIGIN_SPEC));
+    if (!resultobj) SWIG_fail;
+  }
+  text_view_close(&view1);
+  text_view_close(&view3);
+  return resultobj;
+fail:
+  text_view_close(&view1);
+  text_view_close(&view3);
+  return NULL;
+}
+
+
 SWIGINTERN PyObject *_wrap_sortid_scheme_info(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_scheme *arg1 = 0 ;
@@ -4485,6 +4540,45 @@ fail:
 }
 
 
+SWIGINTERN PyObject *_wrap_sortid_lease_check(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  uint64_t arg2 ;
+  sortid_error *arg3 = 0 ;
+  SchemeObject *_global_owner ;
+  unsigned long long val2 ;
+  int ecode2 = 0 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[2] ;
+  sortid_status result;
+  
+  arg3 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_check", 2, 2, swig_obj)) SWIG_fail;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(swig_obj[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_check" "', argument " "2"" of type '" "uint64_t""'");
+  } 
+  arg2 = (uint64_t)(val2);
+  result = (sortid_status)sortid_lease_check((struct sortid_scheme const *)arg1,arg2,arg3);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
 SWIGINTERN PyObject *_wrap_sortid_testing_new(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   char *arg1 = 0 ;
@@ -4590,6 +4684,7 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_format_time", _wrap_sortid_format_time, METH_O, NULL},
 	 { "sortid_scheme_name", _wrap_sortid_scheme_name, METH_O, NULL},
 	 { "sortid_scheme_new", _wrap_sortid_scheme_new, METH_O, NULL},
+	 { "sortid_scheme_restore", _wrap_sortid_scheme_restore, METH_VARARGS, NULL},
 	 { "sortid_scheme_info", _wrap_sortid_scheme_info, METH_O, NULL},
 	 { "sortid_generate", _wrap_sortid_generate, METH_VARARGS, NULL},
 	 { "sortid_generate_text", _wrap_sortid_generate_text, METH_VARARGS, NULL},
@@ -4604,6 +4699,7 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_state_list", _wrap_sortid_state_list, METH_O, NULL},
 	 { "sortid_state_reset", _wrap_sortid_state_reset, METH_O, NULL},
 	 { "sortid_lease_grant", _wrap_sortid_lease_grant, METH_VARARGS, NULL},
+	 { "sortid_lease_check", _wrap_sortid_lease_check, METH_VARARGS, NULL},
 	 { "sortid_testing_new", _wrap_sortid_testing_new, METH_VARARGS, NULL},
 	 { "sortid_testing_set_clock", _wrap_sortid_testing_set_clock, METH_VARARGS, NULL},
 	 { NULL, NULL, 0, NULL }
@@ -5394,6 +5490,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_SHARES_STATE",SWIG_From_int((int)(SORTID_SHARES_STATE)));
   SWIG_Python_SetConstant(d, "SORTID_GENERATES",SWIG_From_int((int)(SORTID_GENERATES)));
   SWIG_Python_SetConstant(d, "SORTID_SPEC_MAX",SWIG_From_int((int)(4096)));
+  SWIG_Python_SetConstant(d, "SORTID_SPACES_MAX",SWIG_From_int((int)(1000000)));
   SWIG_Python_SetConstant(d, "SORTID_TEXT_SIZE",SWIG_From_int((int)(256)));
   SWIG_Python_SetConstant(d, "SORTID_COUNT_MAX",SWIG_From_int((int)(16777216)));
   SWIG_Python_SetConstant(d, "SORTID_OUTPUT_IDS",SWIG_From_int((int)(SORTID_OUTPUT_IDS)));

@@ -2622,6 +2622,46 @@ fail:
 
 
 SWIGINTERN VALUE
+_wrap_scheme_restore(int argc, VALUE *argv, VALUE self) {
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  char *arg3 = 0 ;
+  size_t arg4 ;
+  sortid_scheme **arg5 = 0 ;
+  sortid_error *arg6 = 0 ;
+  sortid_scheme *made5 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg5 = &made5;
+  arg6 = &_global_why;
+  if ((argc < 2) || (argc > 2)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
+  }
+  {
+    Check_Type(argv[0], T_STRING);
+    arg1 = RSTRING_PTR(argv[0]);
+    arg2 = (size_t)RSTRING_LEN(argv[0]);
+  }
+  {
+    Check_Type(argv[1], T_STRING);
+    arg3 = RSTRING_PTR(argv[1]);
+    arg4 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  result = (sortid_status)sortid_scheme_restore((char const *)arg1,arg2,(char const *)arg3,arg4,arg5,arg6);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  vresult = native_scheme_new(*arg5);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
 _wrap_scheme_info(int argc, VALUE *argv, VALUE self) {
   sortid_scheme *arg1 = 0 ;
   VALUE _global_owner ;
@@ -3082,6 +3122,43 @@ _wrap_lease_grant(int argc, VALUE *argv, VALUE self) {
   arg3 = native_time_from(argv[2]);
   arg4 = native_time_from(argv[3]);
   result = (sortid_status)sortid_lease_grant((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_check(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  uint64_t arg2 ;
+  sortid_error *arg3 = 0 ;
+  VALUE _global_owner ;
+  unsigned long long val2 ;
+  int ecode2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg3 = &_global_why;
+  if ((argc < 2) || (argc > 2)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(argv[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "uint64_t","sortid_lease_check", 2, argv[1] ));
+  } 
+  arg2 = (uint64_t)(val2);
+  result = (sortid_status)sortid_lease_check((struct sortid_scheme const *)arg1,arg2,arg3);
   {
     if (result != SORTID_OK)
     native_raise(&_global_why);
@@ -3728,8 +3805,10 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "SHARES_STATE", SWIG_From_int((int)(SORTID_SHARES_STATE)));
   rb_define_const(mNative, "GENERATES", SWIG_From_int((int)(SORTID_GENERATES)));
   rb_define_const(mNative, "SORTID_SPEC_MAX", SWIG_From_int((int)(4096)));
+  rb_define_const(mNative, "SORTID_SPACES_MAX", SWIG_From_int((int)(1000000)));
   rb_define_module_function(mNative, "scheme_name", _wrap_scheme_name, -1);
   rb_define_module_function(mNative, "scheme_new", _wrap_scheme_new, -1);
+  rb_define_module_function(mNative, "scheme_restore", _wrap_scheme_restore, -1);
   rb_define_module_function(mNative, "scheme_info", _wrap_scheme_info, -1);
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));
@@ -3766,6 +3845,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_module_function(mNative, "state_list", _wrap_state_list, -1);
   rb_define_module_function(mNative, "state_reset", _wrap_state_reset, -1);
   rb_define_module_function(mNative, "lease_grant", _wrap_lease_grant, -1);
+  rb_define_module_function(mNative, "lease_check", _wrap_lease_check, -1);
   rb_define_module_function(mNative, "testing_new", _wrap_testing_new, -1);
   rb_define_module_function(mNative, "testing_set_clock", _wrap_testing_set_clock, -1);
 }

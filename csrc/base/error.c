@@ -85,6 +85,12 @@ static path_excerpt quote_path(const char *path) {
     return result;
 }
 
+/* NULL without memory. */
+static char *copy_of(const char *text) {
+    char *copy = malloc(strlen(text) + 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
 /* Hands text to a caller: whole if it fits, and otherwise only its length. */
 static size_t deliver(const char *text, size_t len, char *out, size_t cap) {
     if (len < cap) {

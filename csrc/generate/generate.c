@@ -17,6 +17,10 @@ COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, s
     const char *name = scheme->info.name;
     if (at != SORTID_NOW && !has_trait(scheme, SORTID_TIMED))
         return refuse_untimed(scheme, why);
+    if (scheme->is_stranded)
+        return FAIL(why, STATE,
+                    "this scheme has state=none and was copied from another process, whose ids it "
+                    "would repeat; it can read ids here, but making them needs state=DIR");
     if (has_trait(scheme, SORTID_NAMED))
         return FAIL(why, SPEC, "a %s id is made from a name%s", name,
                     has_trait(scheme, SORTID_GENERATES) ? "; pass one"

@@ -1,10 +1,8 @@
 /* Leases on this host. Their holder writes them into state files; other processes find them. */
-#define GRANT_ATTEMPTS 5000
 
 typedef struct lease_search {
     const sortid_scheme *scheme;
-    space *here;
-    const path_text *folder;
+    const state_folder *folder;
     uint64_t tick;
     state_file *best;
     uint64_t best_start, best_ceiling;
@@ -38,8 +36,8 @@ static void consider_lease(void *context, const char *name) {
     state_file *file = NULL;
     if (!worker_in_name(search->scheme, name, &worker))
         return;
-    sortid_status status = state_acquire(search->scheme, search->here, worker, search->folder,
-                                         &file, &search->refusal);
+    sortid_status status =
+        state_acquire(search->scheme, worker, search->folder, STATE_USER, &file, &search->refusal);
     search->contended |= status == SORTID_BUSY;
     if (status != SORTID_OK)
         return;
@@ -53,30 +51,37 @@ static void consider_lease(void *context, const char *name) {
         search->best_ceiling = ceiling;
         file = worse;
     }
-    state_release(search->here, file);
+    state_release(file);
 }
 
-/* Binds the scheme to a lease for `tick`, or to one that starts after `delay`. */
-static sortid_status lease_find(const sortid_scheme *scheme, space *here, uint64_t tick,
-                                uint64_t *delay, sortid_error *why) {
-    path_text folder;
+/* Binds the scheme to a lease for the tick `from`, or to one that starts soon after. */
+static sortid_status lease_find(const disk_order *order, sortid_error *why) {
+    const sortid_scheme *scheme = order->scheme;
+    state_folder folder;
+    lease_search search;
     TRY(folder_of(scheme, &folder, why));
-    lease_search search = {.scheme = scheme, .here = here, .folder = &folder, .tick = tick};
-    (void)folder_visit(folder.text, consider_lease, &search);
-    if (!search.best && search.contended)
-        return SORTID_BUSY;
+    for (sortid_time waited = 0;;) {
+        search = (lease_search){.scheme = scheme, .folder = &folder, .tick = order->from};
+        int error = folder_visit(folder.path.text, consider_lease, &search);
+        if (error && error != ENOENT)
+            return refuse_folder(scheme, "look for a lease in", folder.path.text, error, why);
+        if (search.best || !search.contended)
+            break;
+        TRY(state_await_lock(&folder, &waited, why));
+    }
     if (!search.best)
         return FAIL(why, STATE,
                     "no lease in %s reaches the present; is sortidd running with this spec, "
                     "--lease and this folder, and can it reach its store?%s%s",
-                    quote_path(folder.text).text, search.refusal.status ? " Also, " : "",
+                    quote_path(folder.path.text).text, search.refusal.status ? " Also, " : "",
                     search.refusal.message);
-    state_bind(scheme, here, search.best);
-    *delay = time_between(tick_start(scheme, tick), tick_start(scheme, search.best_start));
-    if (*delay > (uint64_t)scheme->info.max_drift + CEILING_LEAD)
+    state_bind(scheme, &scheme->binding->file, search.best);
+    sortid_time start = tick_start(scheme, search.best_start);
+    if (time_between(tick_start(scheme, order->from), start) >
+        (uint64_t)scheme->info.max_drift + CEILING_LEAD)
         return FAIL(why, STATE, "the lease starts only at %s; try again then",
-                    show_time(tick_start(scheme, search.best_start)).text);
-    return SORTID_OK;
+                    show_time(start).text);
+    return folder_keep(scheme, &folder, why);
 }
 
 /* The first tick that starts at or after `time`. */
@@ -85,36 +90,71 @@ static uint64_t tick_from(const sortid_scheme *scheme, sortid_time time) {
     return least(elapsed / tick + (elapsed % tick != 0), scheme->last_tick + 1);
 }
 
-sortid_status sortid_lease_grant(const sortid_scheme *scheme, uint64_t worker, sortid_time floor,
-                                 sortid_time ceiling, sortid_error *why) {
+static sortid_status lease_check_worker(const sortid_scheme *scheme, uint64_t worker,
+                                        sortid_error *why) {
     if (!scheme->lease_mask || scheme->sandbox)
         return FAIL(why, SPEC,
                     "this scheme takes no lease; set a field to lease, as in worker=lease");
     if (!is_leasable(scheme, worker))
         return FAIL(why, RANGE, "the worker differs from the spec outside its leased fields");
-    if (floor > ceiling || tick_from(scheme, floor) > UNIT_MAX)
-        return FAIL(why, RANGE, "the lease's floor lies above its ceiling");
-    path_text folder;
-    TRY(folder_of(scheme, &folder, why));
-    space *here = space_of(scheme);
-    if (!here)
-        return OUT_OF_MEMORY(why);
+    return SORTID_OK;
+}
+
+static sortid_status lease_write(const disk_order *order, sortid_error *why) {
+    const sortid_scheme *scheme = order->scheme;
     state_file *file = NULL;
-    sortid_status status;
-    for (int attempt = 1;
-         (status = state_acquire(scheme, here, worker, &folder, &file, why)) == SORTID_BUSY;
-         attempt++) {
-        if (attempt == GRANT_ATTEMPTS)
-            return FAIL(why, STATE, "another process keeps this worker's state file locked");
-        sleep_for(SORTID_MILLISECOND);
-    }
-    TRY(status);
-    /* The floor goes first, so that no reader sees the ticks between two leases as usable. */
+    TRY(state_acquire_own(scheme, order->worker, STATE_HOLDER, &file, why));
     state_record *record = file->record;
-    if (tick_from(scheme, floor) > limit_of(&record->ceiling))
-        raise_limit(record, &record->floor, tick_from(scheme, floor));
-    raise_limit(record, &record->ceiling, tick_from(scheme, ceiling));
-    status = state_flush(file, why);
-    state_release(here, file);
+    space *home = file->home;
+    /* A store can wait for the disk, and the first of them must not do so under the lock. */
+    atomic_fetch_add(&record->syncs, 1);
+    lock_take(&home->lock, lineage_now());
+    /* If the file was lost, its users still issue the old time, so this one gets only the new. */
+    uint64_t floor = greatest(order->from, home->granted);
+    /* The floor goes first, so that no reader sees the ticks between two leases as usable. */
+    if (floor > limit_of(&record->ceiling) && order->to > limit_of(&record->ceiling))
+        raise_limit(record, &record->floor, least(floor, order->to));
+    raise_limit(record, &record->ceiling, order->to);
+    home->granted = greatest(home->granted, limit_of(&record->ceiling));
+    lock_release(&home->lock);
+    sortid_status status = state_flush(scheme, file, why);
+    state_bind(scheme, &scheme->binding->granted, file);
     return status;
+}
+
+sortid_status sortid_lease_grant(const sortid_scheme *scheme, uint64_t worker, sortid_time floor,
+                                 sortid_time ceiling, sortid_error *why) {
+    TRY(lease_check_worker(scheme, worker, why));
+    disk_order order = {lease_write, scheme, worker, tick_from(scheme, floor),
+                        tick_from(scheme, ceiling)};
+    if (floor > ceiling)
+        return FAIL(why, RANGE, "the lease's floor lies above its ceiling");
+    if (order.from > UNIT_MAX)
+        return FAIL(why, RANGE, "the lease starts after the last tick that a state file can hold");
+    return disk_do(order, why);
+}
+
+static sortid_status lease_check_file(const disk_order *order, sortid_error *why) {
+    const sortid_scheme *scheme = order->scheme;
+    state_folder folder;
+    path_text path;
+    os_file os;
+    state_record *record = NULL;
+    TRY(folder_of(scheme, &folder, why));
+    path_in(&folder.path, scheme, order->worker, &path);
+    int error = file_open(path.text, true, &os);
+    if (error)
+        return error == ENOENT
+                   ? SORTID_OK
+                   : refuse_folder(scheme, "open the state file", path.text, error, why);
+    sortid_status status = map_checked(scheme, order->worker, &os, path.text, &record, why);
+    if (record)
+        file_unmap(record, sizeof *record);
+    file_close(&os);
+    return status;
+}
+
+sortid_status sortid_lease_check(const sortid_scheme *scheme, uint64_t worker, sortid_error *why) {
+    TRY(lease_check_worker(scheme, worker, why));
+    return disk_do((disk_order){.work = lease_check_file, .scheme = scheme, .worker = worker}, why);
 }

@@ -10,26 +10,23 @@ static sortid_status busy(request *call, need what, uint64_t unit, uint64_t dela
 
 COLD sortid_status refuse_clock(const request *call, const char *behind_what, sortid_time wall,
                                 sortid_time then) {
+    /* A lease's time and state in memory cannot be reset. */
+    bool resets = has_trait(call->scheme, SORTID_SHARES_STATE) && !call->scheme->lease_mask;
     return FAIL(
         call->why, CLOCK,
         "the clock reads %s, more than max_drift before %s (%s), so ids could repeat; wait, "
-        "correct the clock, or see `sortid state --reset` if it had run ahead",
-        show_time(wall).text, behind_what, show_time(then).text);
-}
-
-/* State in memory has no header to say what it serves, so its first user decides. */
-static sortid_status claim_memory(request *call, state_record *record) {
-    uint64_t kind = atomic_load(&record->boot), mine = state_kind_of(call->scheme);
-    if (kind == 0 && atomic_compare_exchange_strong(&record->boot, &kind, mine))
-        return SORTID_OK;
-    return check_use(call->scheme, kind, "none", call->why);
+        "or correct the clock%s",
+        show_time(wall).text, behind_what, show_time(then).text,
+        resets ? "; if it had run ahead, stop this worker's processes and see `sortid state "
+                 "--reset`"
+               : "");
 }
 
 HOT sortid_status bound_file(request *call, space *here, state_file **file) {
     const sortid_scheme *scheme = call->scheme;
     *file = scheme->binding->file;
     if (*file)
-        return (*file)->on_disk ? SORTID_OK : claim_memory(call, (*file)->record);
+        return (*file)->on_disk ? SORTID_OK : memory_claim(scheme, (*file)->record, call->why);
     if (!HAS_FILES)
         return FAIL(call->why, STATE,
                     "WebAssembly has no state files or leases; set state=none if no other tab, "
@@ -77,8 +74,10 @@ HOT sortid_status check_limits(request *call, const state_file *file, uint64_t t
         return SORTID_OK;
     if (tick + reach >= UNIT_MAX)
         return refuse_last_tick(scheme, call->why);
-    if (scheme->lease_mask)
-        return busy(call, NEED_LEASE, tick, 0);
+    if (scheme->lease_mask) {
+        uint64_t until = floor < ceiling ? time_between(now, tick_start(scheme, floor)) : 0;
+        return busy(call, NEED_LEASE, tick, until);
+    }
     if (tick >= floor)
         return busy(call, NEED_SYNC, tick + reach, 0);
     if (scheme->backfill)
@@ -116,18 +115,18 @@ HOT bool is_full(const sortid_scheme *scheme, uint64_t next, uint64_t tick) {
     return next >> scheme->sequence.bits > tick || next == UINT64_MAX;
 }
 
-HOT sortid_status numbered_live_locked(request *call, space *here) {
+/* `worker` is the space of the file's worker: `here`, unless the scheme is leased. */
+HOT sortid_status numbered_take(request *call, space *here, space *worker, state_file *file) {
     const sortid_scheme *scheme = call->scheme;
-    state_file *file;
-    TRY(bound_file(call, here, &file));
     state_record *record = file->record;
     /* Ids of two leased workers would not sort within one tick. */
     bool other_worker = here->next_live && here->last_worker != record->worker;
     uint64_t own = other_worker ? ((here->next_live - 1) | low_ones(scheme->sequence.bits)) + 1
                                 : here->next_live;
+    own = greatest(own, greatest(worker->next_live, worker->next_backfill));
     for (;;) {
         uint64_t seen = atomic_load(&record->next), tick;
-        uint64_t next = greatest(seen, greatest(own, here->next_backfill));
+        uint64_t next = greatest(seen, own);
         sortid_time now;
         TRY(shared_tick(call, here, next, 0, &tick, &now));
         TRY(check_limits(call, file, tick, 0, now));
@@ -140,12 +139,39 @@ HOT sortid_status numbered_live_locked(request *call, space *here) {
             return SORTID_OK;
         if (!take_positions(call, record, seen, tick, &next))
             continue;
-        if (here->next_live == 0)
-            here->first_live_tick = tick;
-        here->next_live = next;
-        here->last_worker = record->worker;
+        if (worker->next_live == 0)
+            worker->first_live_tick = tick;
+        here->next_live = worker->next_live = next;
+        here->last_worker = worker->last_worker = record->worker;
         return SORTID_OK;
     }
+}
+
+HOT sortid_status numbered_draw(request *call, space *here) {
+    state_file *file;
+    TRY(bound_file(call, here, &file));
+    /* Other specs and folders may use this worker too. Its lock is always the inner one. */
+    space *worker = file->home;
+    if (worker != here)
+        lock_take(&worker->lock, call->lineage);
+    sortid_status status = numbered_take(call, here, worker, file);
+    if (worker != here)
+        lock_release(&worker->lock);
+    return status;
+}
+
+/* A reading of the clock that gave no id is forgotten: were it wrong, it would bar later calls. */
+HOT sortid_status draw_on_clock(request *call, space *here,
+                                sortid_status (*draw)(request *, space *)) {
+    sortid_time highest = here->line.highest;
+    sortid_status status = draw(call, here);
+    if (RARELY(status != SORTID_OK || call->count == 0))
+        here->line.highest = highest;
+    return status;
+}
+
+HOT sortid_status numbered_live_locked(request *call, space *here) {
+    return draw_on_clock(call, here, numbered_draw);
 }
 
 static sortid_status numbered_backfill_locked(request *call, space *here) {
@@ -221,7 +247,7 @@ static sortid_status ticket_live_locked(request *call, space *here) {
 }
 
 /* Druuids on a state file: all processes take the walk of narrow.c together. */
-static sortid_status narrow_shared_locked(request *call, space *here) {
+HOT sortid_status narrow_shared_draw(request *call, space *here) {
     unsigned bits = unit_bits_of(call->scheme);
     state_file *file;
     TRY(bound_file(call, here, &file));
@@ -253,6 +279,10 @@ static sortid_status narrow_shared_locked(request *call, space *here) {
         here->live = live;
         return SORTID_OK;
     }
+}
+
+static sortid_status narrow_shared_locked(request *call, space *here) {
+    return draw_on_clock(call, here, narrow_shared_draw);
 }
 
 MAKER(numbered_live)

@@ -28,14 +28,21 @@ typedef struct space {
     marked_tick marked;
     bool owes_redraw; /* ObjectId: new process bits are due with the next second */
     uint64_t key[2];
-    struct given_slot *given_slots;
+    struct given_table *given;
 
     /* Positions as in a state file. Unlike the above, a forked child keeps these. */
     uint64_t next_live, next_backfill, first_live_tick, last_worker;
+    uint64_t granted; /* the highest ceiling that this process has granted as this worker */
     struct state_file *files, *memory;
+    uint64_t memory_origin;
+    char *_Atomic user_folder; /* the user's state folder, once it has served this space */
+    /* Disk work that was given up and has not ended, and the fork whose threads those are. */
+    int32_t stalled_jobs;
+    uint32_t stalled_fork;
 
+    _Atomic unsigned schemes; /* that are attached to it */
     uint64_t layout_key, worker, lease_mask;
-    struct space *next;
+    struct space *_Atomic branches[4];
 } space;
 
 typedef enum need { NEED_FILE, NEED_SYNC, NEED_TIME, NEED_LEASE } need;
@@ -54,43 +61,61 @@ struct request {
     uint64_t delay;
 };
 
-static space *_Atomic spaces[64];
+static space *_Atomic space_tree;
+static _Atomic size_t space_count;
 
-static space *space_new(const sortid_scheme *scheme) {
+static space *space_new(uint64_t layout_key, uint64_t worker, uint64_t lease_mask) {
     space *fresh = calloc(1, sizeof *fresh);
     if (fresh) {
-        fresh->layout_key = scheme->layout_key;
-        fresh->worker = scheme->base.low;
-        fresh->lease_mask = scheme->lease_mask;
+        fresh->layout_key = layout_key;
+        fresh->worker = worker;
+        fresh->lease_mask = lease_mask;
     }
     return fresh;
 }
 
-/* The lists only grow, by one compare-and-swap, so that a fork never finds one locked. */
-COLD space *space_find(const sortid_scheme *scheme) {
-    uint64_t mixed = (scheme->layout_key ^ scheme->base.low) * UINT64_C(0x9e3779b97f4a7c15);
-    space *_Atomic *list = &spaces[mixed >> 58];
-    space *head = atomic_load(list), *fresh = NULL;
-    do {
-        for (space *known = head; known; known = known->next) {
-            if (known->layout_key == scheme->layout_key && known->worker == scheme->base.low &&
-                known->lease_mask == scheme->lease_mask) {
-                free(fresh);
-                return known;
-            }
+/* The tree only grows, by one compare-and-swap, so that a fork never finds it locked. Each two
+ * bits of a hash choose a branch. NULL without memory, or past the limit. */
+COLD space *space_find(uint64_t layout_key, uint64_t worker, uint64_t lease_mask) {
+    uint64_t path = siphash((const uint64_t[]){layout_key, 0}, worker, lease_mask);
+    space *fresh = NULL;
+    for (space *_Atomic *link = &space_tree;; path = rotate64(path, 2)) {
+        space *known = atomic_load(link);
+        if (!known && !fresh && atomic_load(&space_count) < SORTID_SPACES_MAX)
+            fresh = space_new(layout_key, worker, lease_mask);
+        if (!known && (!fresh || atomic_compare_exchange_strong(link, &known, fresh))) {
+            atomic_fetch_add(&space_count, fresh != NULL);
+            return fresh;
         }
-        if (!fresh && !(fresh = space_new(scheme)))
-            return NULL;
-        fresh->next = head;
-    } while (!atomic_compare_exchange_strong(list, &head, fresh));
-    return fresh;
+        if (known->layout_key == layout_key && known->worker == worker &&
+            known->lease_mask == lease_mask) {
+            free(fresh);
+            return known;
+        }
+        link = &known->branches[path & 3];
+    }
+}
+
+COLD sortid_status refuse_space(sortid_error *why) {
+    if (atomic_load(&space_count) < SORTID_SPACES_MAX)
+        return OUT_OF_MEMORY(why);
+    return FAIL(why, RANGE,
+                "this process has reached the limit of %d id spaces: it remembers each epoch, "
+                "layout, worker and ticket name, so that no id repeats; use fewer in one process",
+                SORTID_SPACES_MAX);
+}
+
+COLD space *space_attach(const sortid_scheme *scheme) {
+    space *found = space_find(scheme->layout_key, scheme->base.low, scheme->lease_mask),
+          *none = NULL;
+    if (found && atomic_compare_exchange_strong(&scheme->binding->space, &none, found))
+        atomic_fetch_add(&found->schemes, 1);
+    return found;
 }
 
 HOT space *space_of(const sortid_scheme *scheme) {
     space *found = atomic_load_explicit(&scheme->binding->space, memory_order_acquire);
-    if (RARELY(!found) && (found = space_find(scheme)))
-        atomic_store_explicit(&scheme->binding->space, found, memory_order_release);
-    return found;
+    return RARELY(!found) ? space_attach(scheme) : found;
 }
 
 COLD void space_renew(space *here, request *call) {
@@ -119,7 +144,7 @@ COLD void space_renew(space *here, request *call) {
 HOT sortid_status in_space(request *call, sortid_status (*work)(request *, space *)) {
     space *here = space_of(call->scheme);
     if (RARELY(!here))
-        return OUT_OF_MEMORY(call->why);
+        return refuse_space(call->why);
     lock_take(&here->lock, call->lineage);
     if (RARELY(here->lineage != call->lineage))
         space_renew(here, call);

@@ -1,12 +1,5 @@
 /* Listing and resetting state files. */
 
-size_t sortid_state_folder(char *out, size_t cap) {
-    path_text folder;
-    builder text = BUILDER(folder.text);
-    (void)state_folder(true, &text);
-    return deliver(text.text, text.len, out, cap);
-}
-
 typedef struct listing {
     const char *folder;
     sortid_state *out;
@@ -34,19 +27,24 @@ static void describe_record(state_record *record, sortid_state *state) {
 static void describe_file(const char *path, sortid_state *state) {
     builder complaint = BUILDER(state->spec);
     os_file os;
+    state_record record;
     int error = file_open(path, false, &os);
+    if (!error) {
+        error = read_record(&os, &record);
+        state->in_use = file_lock(&os, LOCK_SOLE) == EAGAIN;
+        file_unlock(&os);
+        file_close(&os);
+    }
     if (error) {
-        append(&complaint, "cannot be opened (%s)", strerror(error));
+        state->in_use = -1;
+        append(&complaint, "cannot be read (%s)", strerror(error));
         return;
     }
-    state_record record;
-    const char *fault = read_record(&os, &record);
+    const char *fault = header_fault(&record, os.size);
     if (fault || (fault = limits_fault(&record)))
         append(&complaint, "%s", fault);
     else
         describe_record(&record, state);
-    state->in_use = file_lock(&os, LOCK_SOLE) == EAGAIN;
-    file_close(&os);
 }
 
 static void list_file(void *context, const char *name) {
@@ -80,7 +78,8 @@ static sortid_status remove_if_unused(const char *path, sortid_error *why) {
     if (!error) {
         error = file_lock(&os, LOCK_SOLE);
         if (!error)
-            error = file_is_at(&os, path) ? file_remove(path) : EAGAIN;
+            error = file_is_gone(&os, path) ? EAGAIN : file_remove(path);
+        file_unlock(&os);
         file_close(&os);
     }
     if (error == EAGAIN)
@@ -96,15 +95,16 @@ sortid_status sortid_state_reset(const sortid_scheme *scheme, sortid_error *why)
     if (has_trait(scheme, SORTID_COUNTED))
         return FAIL(why, UNSUPPORTED,
                     "tickets follow no clock, and a reset would repeat them all; for a new series, "
-                    "use another name=");
+                    "use another name=, with an offset= above every ticket issued");
     if (!has_trait(scheme, SORTID_SHARES_STATE))
         return FAIL(why, UNSUPPORTED, "this spec uses no state file");
     if (!has_trait(scheme, SORTID_GENERATES))
         return refuse_missing_fields(scheme, why);
     if (scheme->lease_mask)
         return FAIL(why, SPEC, "give the worker's number in place of lease");
-    path_text folder, path;
+    state_folder folder;
+    path_text path;
     TRY(folder_of(scheme, &folder, why));
-    path_in(&folder, scheme, scheme->base.low, &path);
+    path_in(&folder.path, scheme, scheme->base.low, &path);
     return remove_if_unused(path.text, why);
 }

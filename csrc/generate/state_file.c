@@ -5,6 +5,8 @@
 #define CEILING_LEAD SORTID_SECOND
 #define LONGEST_BACKFILL_LEAD ONE_HOUR
 #define TICKETS_PER_SYNC 1024
+/* A process holds a file alone for some microseconds, to open, list or remove it. */
+#define LOCK_PATIENCE_SECONDS 3
 
 typedef struct state_file {
     state_record *record;
@@ -12,53 +14,41 @@ typedef struct state_file {
     uint64_t lead;   /* for the next ceiling */
     sortid_time synced_at;
     bool on_disk;
+    space *home; /* of its worker; its lock guards this struct */
     unsigned users;
     os_file os;
     struct state_file *next;
     char path[];
 } state_file;
 
-typedef struct path_text {
-    char text[PATH_SIZE];
-} path_text;
+/* Who opens a file. A lease's holder may end the lease where it cannot vouch for the file. */
+typedef enum state_role { STATE_USER, STATE_HOLDER } state_role;
 
-COLD sortid_status refuse_folder(const char *action, const char *path, int error,
-                                 sortid_error *why) {
-    return FAIL(why, STATE,
-                "cannot %s %s (%s); name a writable folder with state=DIR or SORTID_STATE_DIR, or "
-                "use state=none if no other process makes these ids",
-                action, quote_path(path).text, strerror(error));
+COLD sortid_status refuse_folder(const sortid_scheme *scheme, const char *action, const char *path,
+                                 int error, sortid_error *why) {
+    const char *way_out =
+        has_trait(scheme, SORTID_COUNTED)
+            ? ". Tickets start over in another folder (state=DIR or SORTID_STATE_DIR) and with "
+              "state=none, so only a new series may move"
+        : scheme->lease_mask
+            ? ", or give the lease's holder and its users another folder, with state=DIR"
+            : ", or move all that make these ids to one other folder, with state=DIR or "
+              "SORTID_STATE_DIR; state=none suits only a lone process";
+    return FAIL(why, STATE, "cannot %s %s (%s); mend that%s", action, quote_path(path).text,
+                strerror(error), way_out);
 }
 
-COLD sortid_status refuse_file(const char *path, const char *fault, sortid_error *why) {
-    return FAIL(why, STATE,
-                "the state file %s %s; starting afresh could repeat ids, so see `sortid state` and "
-                "remove it only once that is safe",
-                quote_path(path).text, fault);
-}
-
-static sortid_status folder_of(const sortid_scheme *scheme, path_text *folder, sortid_error *why) {
-    builder out = BUILDER(folder->text);
-    bool counted = has_trait(scheme, SORTID_COUNTED);
-    if (scheme->state_path)
-        append(&out, "%s", scheme->state_path);
-    else if (!state_folder(!counted, &out))
-        return FAIL(why, STATE, "%s; set state=DIR or SORTID_STATE_DIR to a folder that lasts",
-                    counted ? "tickets would start over without their state file"
-                            : "there is no home folder for the state file");
-    if (strstr(folder->text, "/~/") || (out.len > 1 && same_text(folder->text + out.len - 2, "/~")))
-        return FAIL(why, STATE,
-                    "the state folder %s holds a ~ that no shell expanded; give a full path",
-                    quote_path(folder->text).text);
-    if (out.len > PATH_SIZE - 64)
-        return FAIL(why, STATE, "the state folder's path is too long");
-    return SORTID_OK;
-}
-
-static void path_in(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
-                    path_text *path) {
-    builder out = BUILDER(path->text);
-    append(&out, "%s/%s-%016" PRIx64 STATE_SUFFIX, folder->text, scheme->space_name, worker);
+COLD sortid_status refuse_file(const sortid_scheme *scheme, const char *path, const char *fault,
+                               sortid_error *why) {
+    const char *way_out =
+        fault == record_too_new ? "keep it, and use the release and the kind of host that wrote it"
+        : has_trait(scheme, SORTID_COUNTED)
+            ? "without it tickets would repeat, so keep it, and go on under a new name= with an "
+              "offset= above every ticket issued"
+        : scheme->backfill
+            ? "without it ids could repeat, so keep it, and backfill with another worker number"
+            : "once its users have stopped and the clock is past their last id, it can be removed";
+    return FAIL(why, STATE, "the state file %s %s; %s", quote_path(path).text, fault, way_out);
 }
 
 static sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const char *where,
@@ -72,51 +62,71 @@ static sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const
                 quote_path(where).text, uses[kind], uses[state_kind_of(scheme)]);
 }
 
-static const char *read_record(const os_file *os, state_record *copy) {
+static int read_record(const os_file *os, state_record *copy) {
     memset(copy, 0, sizeof *copy);
-    if (file_read(os, copy, (size_t)least(os->size, sizeof *copy)) != 0)
-        return "cannot be read";
-    return header_fault(copy, os->size);
+    return file_read(os, copy, (size_t)least(os->size, sizeof *copy));
 }
 
-static sortid_status check_file(const sortid_scheme *scheme, uint64_t worker, state_file *file,
-                                sortid_error *why) {
-    state_record copy;
-    const char *fault = read_record(&file->os, &copy);
-    if (!fault && (copy.layout_key != scheme->layout_key || copy.worker != worker ||
-                   copy.unit_bits != unit_bits_of(scheme)))
+static sortid_status check_header(const sortid_scheme *scheme, uint64_t worker,
+                                  const state_record *record, uint64_t size, const char *path,
+                                  sortid_error *why) {
+    const char *fault = header_fault(record, size);
+    if (!fault && (record->layout_key != scheme->layout_key || record->worker != worker ||
+                   record->unit_bits != unit_bits_of(scheme)))
         fault = "belongs to other ids";
-    if (fault)
-        return refuse_file(file->path, fault, why);
-    TRY(check_use(scheme, copy.kind, file->path, why));
-    if (!file->record) {
-        void *mapping = NULL;
-        int error = file_map(&file->os, sizeof copy, &mapping);
-        if (error)
-            return refuse_folder("map", file->path, error, why);
-        file->record = mapping;
-    }
-    fault = limits_fault(file->record);
-    return fault ? refuse_file(file->path, fault, why) : SORTID_OK;
+    return fault ? refuse_file(scheme, path, fault, why)
+                 : check_use(scheme, record->kind, path, why);
 }
 
-/* Every user holds a shared lock. It only shows who is alone, and nobody ever waits on it. */
-static sortid_status join_users(const sortid_scheme *scheme, uint64_t worker, state_file *file,
-                                sortid_error *why) {
+/* A file that is cut short cannot be read through a mapping, so its header is checked first. */
+static sortid_status map_checked(const sortid_scheme *scheme, uint64_t worker, const os_file *os,
+                                 const char *path, state_record **out, sortid_error *why) {
+    state_record copy;
+    void *mapping = NULL;
+    int error = read_record(os, &copy);
+    if (error)
+        return refuse_folder(scheme, "read the state file", path, error, why);
+    TRY(check_header(scheme, worker, &copy, os->size, path, why));
+    if ((error = file_map(os, sizeof copy, &mapping)) != 0)
+        return refuse_folder(scheme, "map", path, error, why);
+    *out = mapping;
+    const char *fault = limits_fault(*out);
+    return fault ? refuse_file(scheme, path, fault, why) : SORTID_OK;
+}
+
+/* `next` is never synced, so it can be trusted only if the file has been in use since the system
+ * started. The boot stamp shows that, and so does the mark of a user who has checked already. */
+static sortid_status recover_if_stale(const sortid_scheme *scheme, state_file *file, bool alone,
+                                      state_role role, uint64_t system, sortid_error *why) {
+    state_record *record = file->record;
+    uint64_t stamp = system ^ file->os.identity.number ^ rotate64(file->os.identity.device, 32);
+    bool current = (system && atomic_load(&record->boot) == stamp) ||
+                   file_is_marked(&file->os, !system && !alone);
+    /* Recovering would end the lease for everybody, on no more than this process's ignorance. */
+    if (!current && !system && scheme->lease_mask && role != STATE_HOLDER)
+        return FAIL(why, STATE,
+                    "the lease in %s has no running holder, and this process cannot read the "
+                    "system's boot id to tell whether it is from before a reboot",
+                    quote_path(file->path).text);
+    if (!current || (alone && atomic_load(&record->seal) != ~atomic_load(&record->next)))
+        record_recover(record);
+    if (system)
+        atomic_store(&record->boot, stamp);
+    file_mark(&file->os);
+    return SORTID_OK;
+}
+
+/* Every user holds a shared lock, which only shows who is alone. */
+static sortid_status join_users(const sortid_scheme *scheme, state_file *file, state_role role,
+                                uint64_t system, sortid_error *why) {
     bool alone = file_lock(&file->os, LOCK_SOLE) == 0;
     int error = alone ? 0 : file_lock(&file->os, LOCK_SHARED);
-    if (error == EAGAIN || !file_is_at(&file->os, file->path))
+    if (error == EAGAIN || file_is_gone(&file->os, file->path))
         return SORTID_BUSY;
     if (error)
-        return refuse_folder("lock", file->path, error, why);
-    TRY(check_file(scheme, worker, file, why));
-
-    state_record *record = file->record;
-    uint64_t system = boot_number();
-    uint64_t boot = system ^ file->os.identity.number ^ rotate64(file->os.identity.device, 32);
-    bool sealed = atomic_load(&record->seal) == ~atomic_load(&record->next);
-    if (atomic_load(&record->boot) != boot || (alone && (!sealed || system == 0)))
-        record_recover(record, boot);
+        return refuse_folder(scheme, "lock", file->path, error, why);
+    TRY(map_checked(scheme, file->home->worker, &file->os, file->path, &file->record, why));
+    TRY(recover_if_stale(scheme, file, alone, role, system, why));
     return alone && file_lock(&file->os, LOCK_SHARED) != 0 ? SORTID_BUSY : SORTID_OK;
 }
 
@@ -131,25 +141,28 @@ static sortid_status create_file(const sortid_scheme *scheme, uint64_t worker, c
                                  const char *path, sortid_error *why) {
     int error = folder_make(folder);
     if (error)
-        return refuse_folder("make the state folder", folder, error, why);
+        return refuse_folder(scheme, "make the state folder", folder, error, why);
     state_record record;
     record_start(&record, scheme, worker);
     error = file_publish(path, &record, sizeof record);
-    return error && error != EEXIST ? refuse_folder("write a state file in", folder, error, why)
-                                    : SORTID_OK;
+    return error && error != EEXIST
+               ? refuse_folder(scheme, "write a state file in", folder, error, why)
+               : SORTID_OK;
 }
 
 /* SORTID_BUSY while another process opens or removes the file. */
-static sortid_status state_open(const sortid_scheme *scheme, uint64_t worker, const char *folder,
-                                const char *path, state_file **out, sortid_error *why) {
+static sortid_status state_open(const sortid_scheme *scheme, space *home, const char *folder,
+                                const char *path, state_role role, state_file **out,
+                                sortid_error *why) {
+    uint64_t system = boot_number();
     os_file os;
     int error = file_open(path, true, &os);
     if (error == ENOENT) {
-        TRY(create_file(scheme, worker, folder, path, why));
+        TRY(create_file(scheme, home->worker, folder, path, why));
         error = file_open(path, true, &os);
     }
     if (error)
-        return refuse_folder("open the state file", path, error, why);
+        return refuse_folder(scheme, "open the state file", path, error, why);
     state_file *file = calloc(1, sizeof *file + strlen(path) + 1);
     if (!file) {
         file_close(&os);
@@ -158,13 +171,15 @@ static sortid_status state_open(const sortid_scheme *scheme, uint64_t worker, co
     memcpy(file->path, path, strlen(path) + 1);
     file->os = os;
     file->on_disk = true;
+    file->home = home;
     file->users = 1;
     file->lead = CEILING_LEAD;
-    sortid_status status = join_users(scheme, worker, file, why);
+    sortid_status status = join_users(scheme, file, role, system, why);
     /* Whoever made the file may have died before its name reached the disk. */
     if (status == SORTID_OK && (error = folder_sync(folder)) != 0)
-        status = refuse_folder("sync", folder, error, why);
+        status = refuse_folder(scheme, "sync", folder, error, why);
     if (status != SORTID_OK) {
+        file_unlock(&file->os);
         state_close(file);
         return status;
     }
@@ -177,89 +192,107 @@ static sortid_status state_open(const sortid_scheme *scheme, uint64_t worker, co
     return SORTID_OK;
 }
 
-static void state_release(space *here, state_file *file) {
+static void state_release(state_file *file) {
     if (!HAS_FILES || !file || !file->on_disk)
         return;
-    lock_take(&here->lock, lineage_now());
+    space *home = file->home;
+    lock_take(&home->lock, lineage_now());
     bool unused = --file->users == 0;
-    for (state_file **link = &here->files; unused && *link; link = &(*link)->next) {
+    for (state_file **link = &home->files; unused && *link; link = &(*link)->next) {
         if (*link == file) {
             *link = file->next;
             break;
         }
     }
-    lock_release(&here->lock);
+    lock_release(&home->lock);
     if (unused)
         state_close(file);
 }
 
 /* A worker's file, opened once however many schemes of this process use it. */
-static sortid_status state_acquire(const sortid_scheme *scheme, space *here, uint64_t worker,
-                                   const path_text *folder, state_file **out, sortid_error *why) {
+static sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
+                                   const state_folder *folder, state_role role, state_file **out,
+                                   sortid_error *why) {
     path_text path;
-    path_in(folder, scheme, worker, &path);
-    lock_take(&here->lock, lineage_now());
-    state_file *file = here->files;
+    path_in(&folder->path, scheme, worker, &path);
+    space *home = space_find(scheme->layout_key, worker, 0);
+    if (!home)
+        return refuse_space(why);
+    lock_take(&home->lock, lineage_now());
+    state_file *file = home->files;
     while (file && !same_text(file->path, path.text))
         file = file->next;
     if (file)
         file->users++;
-    lock_release(&here->lock);
+    lock_release(&home->lock);
 
-    if (file && file_is_at(&file->os, path.text)) {
-        sortid_status status = check_file(scheme, worker, file, why);
+    if (file && !file_is_gone(&file->os, path.text)) {
+        /* Through the mapping, since a daemon may have closed the descriptor. */
+        sortid_status status =
+            check_header(scheme, worker, file->record, file->os.size, path.text, why);
+        const char *fault = status == SORTID_OK ? limits_fault(file->record) : NULL;
+        if (fault)
+            status = refuse_file(scheme, path.text, fault, why);
         if (status == SORTID_OK)
             *out = file;
         else
-            state_release(here, file);
+            state_release(file);
         return status;
     }
-    state_release(here, file);
-    TRY(state_open(scheme, worker, folder->text, path.text, out, why));
-    lock_take(&here->lock, lineage_now());
-    (*out)->next = here->files;
-    here->files = *out;
-    lock_release(&here->lock);
+    state_release(file);
+    TRY(state_open(scheme, home, folder->path.text, path.text, role, out, why));
+    lock_take(&home->lock, lineage_now());
+    (*out)->next = home->files;
+    home->files = *out;
+    lock_release(&home->lock);
     return SORTID_OK;
 }
 
-/* Gives the scheme this file, or none, in place of the one it has. */
-static void state_bind(const sortid_scheme *scheme, space *here, state_file *file) {
-    lock_take(&here->lock, lineage_now());
-    state_file *before = scheme->binding->file;
-    scheme->binding->file = file;
-    lock_release(&here->lock);
-    state_release(here, before);
+/* Sleeps before another try at a locked file, or gives up. `*waited` starts at 0. */
+static sortid_status state_await_lock(const state_folder *folder, sortid_time *waited,
+                                      sortid_error *why) {
+    if (*waited >= LOCK_PATIENCE_SECONDS * SORTID_SECOND)
+        return FAIL(why, STATE,
+                    "another process has kept a state file in %s locked for %d s; let it go on or "
+                    "end it, and keep the file",
+                    quote_path(folder->path.text).text, LOCK_PATIENCE_SECONDS);
+    *waited += back_off(*waited);
+    return SORTID_OK;
 }
 
-static state_file *state_in_memory(const sortid_scheme *scheme, state_record *record) {
-    state_file *file = record ? calloc(1, sizeof *file + 1) : NULL;
-    if (file) {
-        record_start(record, scheme, scheme->base.low);
-        file->record = record;
-        file->usable = UNIT_MAX;
-    }
-    return file;
+/* The worker's file in the scheme's folder, waiting while it is locked. */
+static sortid_status state_acquire_own(const sortid_scheme *scheme, uint64_t worker,
+                                       state_role role, state_file **out, sortid_error *why) {
+    state_folder folder;
+    sortid_status status;
+    sortid_time waited = 0;
+    TRY(folder_of(scheme, &folder, why));
+    while ((status = state_acquire(scheme, worker, &folder, role, out, why)) == SORTID_BUSY)
+        TRY(state_await_lock(&folder, &waited, why));
+    if (status == SORTID_OK && (status = folder_keep(scheme, &folder, why)) != SORTID_OK)
+        state_release(*out);
+    return status;
 }
 
-/* state=none: made with the scheme, so that children forked later share it. */
-static sortid_status state_bind_memory(const sortid_scheme *scheme, sortid_error *why) {
+/* Puts this file, or none, in one of the scheme's places for a file. */
+static void state_bind(const sortid_scheme *scheme, state_file **place, state_file *file) {
     space *here = space_of(scheme);
-    if (!here)
-        return OUT_OF_MEMORY(why);
     lock_take(&here->lock, lineage_now());
-    if (!here->memory)
-        here->memory = state_in_memory(scheme, shared_memory(sizeof(state_record)));
-    scheme->binding->file = here->memory;
+    state_file *before = *place;
+    *place = file;
     lock_release(&here->lock);
-    return scheme->binding->file ? SORTID_OK : OUT_OF_MEMORY(why);
+    state_release(before);
 }
 
-static sortid_status state_flush(state_file *file, sortid_error *why) {
+static sortid_status state_flush(const sortid_scheme *scheme, state_file *file, sortid_error *why) {
     /* Linux marks a page clean even when writing it failed; a retry must dirty it again. */
     atomic_fetch_add(&file->record->syncs, 1);
     int error = file_sync(&file->os, file->record, sizeof *file->record);
-    return error ? refuse_folder("sync the state file", file->path, error, why) : SORTID_OK;
+    if (error)
+        return refuse_folder(scheme, "sync the state file", file->path, error, why);
+    /* The first store after a sync can wait for the disk too, and no id should be the one to. */
+    atomic_fetch_add(&file->record->syncs, 1);
+    return SORTID_OK;
 }
 
 static uint64_t next_lead(const sortid_scheme *scheme, const state_file *file, sortid_time began,
@@ -272,8 +305,8 @@ static uint64_t next_lead(const sortid_scheme *scheme, const state_file *file, s
 }
 
 /* Puts a ceiling above `unit` on the disk. The caller is one of the file's users. */
-static sortid_status state_sync(const sortid_scheme *scheme, space *here, state_file *file,
-                                uint64_t unit, uint64_t lead_time, sortid_error *why) {
+static sortid_status state_sync(const sortid_scheme *scheme, state_file *file, uint64_t unit,
+                                uint64_t lead_time, sortid_error *why) {
     state_record *record = file->record;
     uint64_t lead = has_trait(scheme, SORTID_COUNTED)
                         ? scheme->info.step / ((1 << TICKET_BLOCK_BITS) / TICKETS_PER_SYNC)
@@ -282,12 +315,12 @@ static sortid_status state_sync(const sortid_scheme *scheme, space *here, state_
         raise_limit(record, &record->ceiling, unit + 1 + lead);
     uint64_t ceiling = limit_of(&record->ceiling);
     sortid_time began = clock_monotonic();
-    TRY(state_flush(file, why));
+    TRY(state_flush(scheme, file, why));
     sortid_time ended = clock_monotonic();
-    lock_take(&here->lock, lineage_now());
+    lock_take(&file->home->lock, lineage_now());
     file->usable = greatest(file->usable, ceiling);
     file->lead = next_lead(scheme, file, began, ended);
     file->synced_at = ended;
-    lock_release(&here->lock);
+    lock_release(&file->home->lock);
     return SORTID_OK;
 }

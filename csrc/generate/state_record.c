@@ -28,7 +28,7 @@ typedef struct state_record {
     shared_word seal;           /* the complement of `next`, stored just after it */
     shared_word pace;           /* druuid: the tick, and how many ids it has had */
     shared_word syncs;          /* changed before each sync; nothing reads it */
-    uint64_t spare;
+    shared_word memory_kind;    /* 0 in a file; in memory, what its first user made it serve */
 } state_record;
 
 /* One disk sector, which a power cut leaves wholly old or wholly new. */
@@ -96,12 +96,15 @@ static void record_start(state_record *record, const sortid_scheme *scheme, uint
     atomic_store(&record->seal, UINT64_MAX);
 }
 
+static const char record_too_new[] =
+    "has a newer version than this release reads, or another byte order";
+
 /* What is wrong with the fixed part of a file of `size` bytes, or NULL. */
 static const char *header_fault(const state_record *record, uint64_t size) {
     if (memcmp(record->magic, STATE_MAGIC, (size_t)least(size, sizeof record->magic)) != 0)
         return "is not a sortid state file";
     if (size >= offsetof(state_record, kind) && record->version > STATE_VERSION)
-        return "has a newer version than this release reads, or another byte order";
+        return record_too_new;
     if (size != sizeof *record)
         return size < sizeof *record ? "is cut short" : "is too long";
     bool sound = record->version == STATE_VERSION && record->checksum == header_checksum(record) &&
@@ -121,10 +124,9 @@ static const char *limits_fault(state_record *record) {
 }
 
 /* `next` is never synced. Where it may be stale, all below the ceiling counts as handed out. */
-static void record_recover(state_record *record, uint64_t boot) {
+static void record_recover(state_record *record) {
     raise_limit(record, &record->floor, limit_of(&record->ceiling));
     atomic_store(&record->seal, ~atomic_load(&record->next));
-    atomic_store(&record->boot, boot);
 }
 
 HOT bool record_advance(state_record *record, uint64_t seen, uint64_t next) {

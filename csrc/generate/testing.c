@@ -23,12 +23,13 @@ static sortid_status attach_sandbox(sortid_scheme *scheme, sortid_time now, uint
     state->box.now = now;
     store_be64(state->box.random.buffer, seed);
     random_start(&state->box.random);
-    space *own = space_new(scheme);
+    space *own = space_new(scheme->layout_key, scheme->base.low, scheme->lease_mask);
     atomic_store(&scheme->binding->space, own);
     if (!own)
         return OUT_OF_MEMORY(why);
+    atomic_store(&own->schemes, 1);
     if (scheme->draws_positions &&
-        !(scheme->binding->file = own->memory = state_in_memory(scheme, &state->record)))
+        !(scheme->binding->file = memory_start(scheme, own, &state->record)))
         return OUT_OF_MEMORY(why);
     return SORTID_OK;
 }

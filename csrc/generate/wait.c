@@ -1,17 +1,18 @@
 /* The slow work behind SORTID_BUSY: opening a state file, syncing it, or sleeping. */
 #define LONGEST_SLEEP (20 * SORTID_MILLISECOND)
+#define LONGEST_STANDSTILL SORTID_SECOND
 
-static sortid_status open_own_file(const sortid_scheme *scheme, space *here, sortid_error *why) {
-    path_text folder;
+static sortid_status open_own_file(const disk_order *order, sortid_error *why) {
+    const sortid_scheme *scheme = order->scheme;
     state_file *file = NULL;
-    TRY(folder_of(scheme, &folder, why));
-    TRY(state_acquire(scheme, here, scheme->base.low, &folder, &file, why));
-    state_bind(scheme, here, file);
+    TRY(state_acquire_own(scheme, scheme->base.low, STATE_USER, &file, why));
+    state_bind(scheme, &scheme->binding->file, file);
     return SORTID_OK;
 }
 
-static sortid_status sync_own_file(const sortid_scheme *scheme, space *here, uint64_t unit,
-                                   sortid_error *why) {
+static sortid_status sync_own_file(const disk_order *order, sortid_error *why) {
+    const sortid_scheme *scheme = order->scheme;
+    space *here = space_of(scheme);
     lock_take(&here->lock, lineage_now());
     state_file *file = scheme->binding->file;
     uint64_t lead = file ? file->lead : 0;
@@ -22,30 +23,45 @@ static sortid_status sync_own_file(const sortid_scheme *scheme, space *here, uin
         return SORTID_OK;
     sortid_status status = SORTID_OK;
     /* If the file was removed or replaced, follow its name, as every newcomer will. */
-    if (file_is_at(&file->os, file->path))
-        status = state_sync(scheme, here, file, unit, lead, why);
+    if (file_is_gone(&file->os, file->path))
+        state_bind(scheme, &scheme->binding->file, NULL);
     else
-        state_bind(scheme, here, NULL);
-    state_release(here, file);
+        status = state_sync(scheme, file, order->from, lead, why);
+    state_release(file);
     return status;
 }
 
-static sortid_status meet_need(const request *call) {
-    const sortid_scheme *scheme = call->scheme;
-    space *here = space_of(scheme);
-    uint64_t delay = call->delay;
-    sortid_status status = SORTID_OK;
-    if (HAS_FILES && call->need == NEED_FILE)
-        status = open_own_file(scheme, here, call->why);
-    else if (HAS_FILES && call->need == NEED_SYNC)
-        status = sync_own_file(scheme, here, call->unit, call->why);
-    else if (HAS_FILES && call->need == NEED_LEASE)
-        status = lease_find(scheme, here, call->unit, &delay, call->why);
-    if (status == SORTID_BUSY)
-        delay = SORTID_MILLISECOND;
-    else if (status != SORTID_OK)
-        return status;
-    if (delay > 0)
-        sleep_for((sortid_time)least(delay, LONGEST_SLEEP));
+/* What moves id time on: the wall clock, and after a step back the monotonic one. */
+static sortid_time driving_clock(bool riding) {
+    return riding ? clock_monotonic() : clock_wall();
+}
+
+static sortid_status sleep_for_clock(const request *call) {
+    space *here = space_of(call->scheme);
+    lock_take(&here->lock, call->lineage);
+    bool riding = here->line.riding;
+    lock_release(&here->lock);
+    sortid_time before = driving_clock(riding);
+    sleep_for((sortid_time)least(call->delay, LONGEST_SLEEP));
+    /* WebAssembly's host does the sleeping later, and watches the clock itself. */
+    for (sortid_time stood = 0; HAS_FILES && driving_clock(riding) == before;
+         stood += SORTID_MILLISECOND) {
+        if (stood >= LONGEST_STANDSTILL)
+            return FAIL(call->why, CLOCK,
+                        "the next id needs a later tick, and the clock stands still; let it run, "
+                        "or in a test use a scheme from the testing module");
+        sleep_for(SORTID_MILLISECOND);
+    }
     return SORTID_OK;
+}
+
+static sortid_status meet_need(const request *call) {
+    disk_order order = {.scheme = call->scheme, .from = call->unit};
+    order.work = call->need == NEED_FILE    ? open_own_file
+                 : call->need == NEED_SYNC  ? sync_own_file
+                 : call->need == NEED_LEASE ? lease_find
+                                            : NULL;
+    if (HAS_FILES && order.work)
+        TRY(disk_do(order, call->why));
+    return call->delay > 0 ? sleep_for_clock(call) : SORTID_OK;
 }

@@ -103,14 +103,24 @@ typedef struct sortid_info {
     sortid_time max_drift;
     uint64_t offset; /* tickets: the first id */
     uint64_t step;   /* tickets: the distance between ids */
+    /* With state=none, names the memory that keeps the ids apart; otherwise "". */
+    const char *origin;
 } sortid_info;
 
 #define SORTID_SPEC_MAX 4096
+/* How many kinds of id one process can make: each epoch, layout, worker and ticket name counts. */
+#define SORTID_SPACES_MAX 1000000
 
 /* The name of each scheme in turn, then NULL. */
 SORTID_API const char *sortid_scheme_name(size_t index);
 SORTID_API sortid_status sortid_scheme_new(const char *spec, size_t len, sortid_scheme **out,
                                            sortid_error *why);
+/* For a scheme that was serialised: like sortid_scheme_new, given its `spec` and `origin`. Where
+ * this process does not share that origin's memory, the scheme reads ids and refuses to make any.
+ */
+SORTID_API sortid_status sortid_scheme_restore(const char *spec, size_t len, const char *origin,
+                                               size_t origin_len, sortid_scheme **out,
+                                               sortid_error *why);
 SORTID_API void sortid_scheme_free(sortid_scheme *scheme);
 SORTID_API const sortid_info *sortid_scheme_info(const sortid_scheme *scheme);
 
@@ -147,7 +157,8 @@ typedef enum sortid_output {
 SORTID_API sortid_status sortid_try_generate(const sortid_scheme *scheme, sortid_time at,
                                              sortid_output output, void *out, size_t count,
                                              size_t *made, sortid_error *why);
-/* Does the disk work that a busy call needs, or sleeps for at most 20 ms. */
+/* Does the disk work that a busy call needs, or sleeps for at most 20 ms. It gives up on a locked
+ * state file after 3 s, on a silent disk after 10 s, and on a clock that stands still after 1 s. */
 SORTID_API sortid_status sortid_wait(const sortid_scheme *scheme, sortid_time at,
                                      sortid_error *why);
 /* Draws all randomness afresh; call it after restoring a virtual machine. */
@@ -262,7 +273,7 @@ typedef enum sortid_state_kind {
 
 typedef struct sortid_state {
     sortid_state_kind kind;
-    int in_use;
+    int in_use; /* -1 if the file could not be read: then it need not be damaged */
     int has_issued;
     uint64_t last_ticket;
     sortid_time last_time;
@@ -281,9 +292,14 @@ SORTID_API sortid_status sortid_state_list(const char *folder, sortid_state *out
 SORTID_API sortid_status sortid_state_reset(const sortid_scheme *scheme, sortid_error *why);
 /* For lease holders: lets this host issue the ticks that start in [floor, ceiling) as `worker`,
  * which is an id with only its SORTID_ROLE_NODE fields filled in. Neither limit ever falls, and
- * a grant that starts at or below the last one's ceiling extends that one. */
+ * a grant that starts at or below the last one's ceiling extends that one. A process never grants
+ * a tick twice, even if the state file was lost meanwhile; one that starts anew needs a new lease.
+ * Keep the scheme while you hold the lease: it keeps the file open, and so vouches for it. */
 SORTID_API sortid_status sortid_lease_grant(const sortid_scheme *scheme, uint64_t worker,
                                             sortid_time floor, sortid_time ceiling,
+                                            sortid_error *why);
+/* Changes nothing. Fails if a state file on this host stands in the way of a grant for `worker`. */
+SORTID_API sortid_status sortid_lease_check(const sortid_scheme *scheme, uint64_t worker,
                                             sortid_error *why);
 
 /* ---- For users' tests ---- */

@@ -13,6 +13,24 @@ static sortid_time clock_monotonic(void);
 static void sleep_for(sortid_time duration);
 static void yield_processor(void);
 
+/* ---- Threads ---- */
+
+/* Work that may block for ever, such as a call to a disk. */
+typedef struct errand {
+    void (*run)(struct errand *);
+    /* Called in the errand's thread if it ends after the caller has given up. */
+    void (*discard)(struct errand *);
+    _Atomic bool one_has_left; /* the work has ended, or the caller has given up */
+} errand;
+
+/* Runs the errand in a thread of its own, or in this one if none can be started. False if it has
+ * not ended within `patience`; the errand then belongs to its thread. */
+static bool errand_run(errand *work, sortid_time patience);
+
+/* One pause in a wait for another thread or process that has lasted `waited`; gives its length.
+ * Counting pauses needs no clock, so neither a step nor a stopped process ends such a wait. */
+static sortid_time back_off(sortid_time waited);
+
 /* ---- Entropy and forks ---- */
 
 static int entropy_fill(uint8_t *out, size_t size);
@@ -49,9 +67,12 @@ typedef enum lock_kind { LOCK_SHARED, LOCK_SOLE } lock_kind;
 
 typedef void (*name_visitor)(void *context, const char *name);
 
-/* Writes $SORTID_STATE_DIR, or else, if `or_default`, the user's folder for state. */
-static bool state_folder(bool or_default, builder *out);
-static void absolute_path(const char *path, builder *out);
+/* Writes $SORTID_STATE_DIR as it stands; false if it is unset or empty. */
+static bool chosen_folder(builder *out);
+/* Writes the user's folder for state; false if there is none. */
+static bool user_folder(builder *out);
+/* False if the path is relative and the working folder cannot be told. */
+static bool absolute_path(const char *path, builder *out);
 /* Differs after every start of the system; 0 if that cannot be told. */
 static uint64_t boot_number(void);
 
@@ -66,10 +87,16 @@ static int file_open(const char *path, bool writable, os_file *out);
 static void file_close(os_file *file);
 static int file_read(const os_file *file, void *out, size_t size);
 static int file_remove(const char *path);
-/* Whether `path` still names this file, at the size that it had when opened. */
-static bool file_is_at(const os_file *file, const char *path);
+/* Whether `path` is known not to name this file any more, or the file has changed its size. */
+static bool file_is_gone(const os_file *file, const char *path);
 /* Never waits: EAGAIN if another holder stands in the way. Ends with the file's last close. */
 static int file_lock(const os_file *file, lock_kind kind);
+/* Also for a child that was forked while the lock was held. */
+static void file_unlock(const os_file *file);
+/* A mark that lasts until the file's last close, and that others can see without taking a lock. */
+static void file_mark(const os_file *file);
+/* Whether another opener has set that mark; `guess` where the system has no such marks. */
+static bool file_is_marked(const os_file *file, bool guess);
 static int file_map(const os_file *file, size_t size, void **out);
 static void file_unmap(void *mapping, size_t size);
 static int file_sync(const os_file *file, void *mapping, size_t size);

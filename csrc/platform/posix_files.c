@@ -17,14 +17,13 @@ static int outcome(long result) {
     return result >= 0 ? 0 : errno ? errno : EIO;
 }
 
-static bool state_folder(bool or_default, builder *out) {
+static bool chosen_folder(builder *out) {
     const char *chosen = getenv("SORTID_STATE_DIR");
-    if (chosen && *chosen) {
-        absolute_path(chosen, out);
-        return true;
-    }
-    if (!or_default)
-        return false;
+    append(out, "%s", chosen ? chosen : "");
+    return out->len > 0;
+}
+
+static bool user_folder(builder *out) {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (state && *state == '/') {
         append(out, "%s/sortid", state);
@@ -41,11 +40,14 @@ static bool state_folder(bool or_default, builder *out) {
     return home != NULL;
 }
 
-static void absolute_path(const char *path, builder *out) {
+static bool absolute_path(const char *path, builder *out) {
     char here[PATH_SIZE];
-    if (*path != '/' && getcwd(here, sizeof here))
+    if (*path != '/' && !getcwd(here, sizeof here))
+        return false;
+    if (*path != '/')
         append(out, "%s/", here);
     append(out, "%s", path);
+    return true;
 }
 
 static uint64_t boot_number(void) {
@@ -161,10 +163,14 @@ static int file_open(const char *path, bool writable, os_file *out) {
     return 0;
 }
 
+/* A daemon may have closed every descriptor, and this number may now be somebody else's. */
+static bool is_still_open(const os_file *file, struct stat *status) {
+    return fstat((int)file->handle, status) == 0 && has_identity(file, status);
+}
+
 static void file_close(os_file *file) {
-    /* A daemon may have closed every descriptor, and this number may now be somebody else's. */
     struct stat status;
-    if (fstat((int)file->handle, &status) == 0 && has_identity(file, &status))
+    if (is_still_open(file, &status))
         close((int)file->handle);
 }
 
@@ -177,15 +183,53 @@ static int file_remove(const char *path) {
     return outcome(unlink(path));
 }
 
-static bool file_is_at(const os_file *file, const char *path) {
+static bool file_is_gone(const os_file *file, const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && has_identity(file, &status) &&
-           (uint64_t)status.st_size == file->size;
+#ifndef __linux__
+    /* Only on Linux does a mapping keep the locks, and sync without the descriptor. */
+    if (!is_still_open(file, &status))
+        return true;
+#endif
+    if (stat(path, &status) == 0)
+        return !has_identity(file, &status) || (uint64_t)status.st_size != file->size;
+    if (errno == ENOENT || errno == ENOTDIR)
+        return true;
+    /* The name is out of reach, as after dropping privileges, which says nothing of the file. */
+    return is_still_open(file, &status) &&
+           (status.st_nlink == 0 || (uint64_t)status.st_size != file->size);
 }
 
 static int file_lock(const os_file *file, lock_kind kind) {
     return outcome(flock((int)file->handle, (kind == LOCK_SOLE ? LOCK_EX : LOCK_SH) | LOCK_NB));
 }
+
+static void file_unlock(const os_file *file) {
+    (void)flock((int)file->handle, LOCK_UN);
+}
+
+/* The mark is a read lock on the first byte. Only Linux keeps such locks apart from flock's. */
+#if defined(__linux__) && defined(F_OFD_SETLK)
+static void file_mark(const os_file *file) {
+    struct flock mark = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_len = 1};
+    (void)fcntl((int)file->handle, F_OFD_SETLK, &mark);
+}
+
+static bool file_is_marked(const os_file *file, bool guess) {
+    struct flock mark = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1};
+    if (fcntl((int)file->handle, F_OFD_GETLK, &mark) != 0)
+        return guess;
+    return mark.l_type == F_RDLCK && mark.l_len == 1;
+}
+#else
+static void file_mark(const os_file *file) {
+    (void)file;
+}
+
+static bool file_is_marked(const os_file *file, bool guess) {
+    (void)file;
+    return guess;
+}
+#endif
 
 static int file_map(const os_file *file, size_t size, void **out) {
     *out = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, (int)file->handle, 0);

@@ -55,12 +55,26 @@ static void *shared_memory(size_t size) {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wunused-parameter"
 
-static bool state_folder(bool or_default, builder *out) {
+static bool errand_run(errand *work, sortid_time patience) {
+    work->run(work);
+    return true;
+}
+
+static sortid_time back_off(sortid_time waited) {
+    __builtin_trap();
+}
+
+static bool chosen_folder(builder *out) {
     return false;
 }
 
-static void absolute_path(const char *path, builder *out) {
+static bool user_folder(builder *out) {
+    return false;
+}
+
+static bool absolute_path(const char *path, builder *out) {
     append(out, "%s", path);
+    return true;
 }
 
 static uint64_t boot_number(void) {
@@ -97,8 +111,16 @@ static int file_remove(const char *path) {
     return ENOSYS;
 }
 
-static bool file_is_at(const os_file *file, const char *path) {
-    return false;
+static bool file_is_gone(const os_file *file, const char *path) {
+    return true;
+}
+
+static void file_unlock(const os_file *file) {}
+
+static void file_mark(const os_file *file) {}
+
+static bool file_is_marked(const os_file *file, bool guess) {
+    return guess;
 }
 
 static int file_lock(const os_file *file, lock_kind kind) {

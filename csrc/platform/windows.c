@@ -49,6 +49,32 @@ static void yield_processor(void) {
     SwitchToThread();
 }
 
+static sortid_time back_off(sortid_time waited) {
+    (void)waited;
+    Sleep(15);
+    return 15 * SORTID_MILLISECOND;
+}
+
+static DWORD WINAPI errand_thread(void *argument) {
+    errand *work = argument;
+    work->run(work);
+    if (atomic_exchange(&work->one_has_left, true))
+        work->discard(work);
+    return 0;
+}
+
+static bool errand_run(errand *work, sortid_time patience) {
+    atomic_store(&work->one_has_left, false);
+    HANDLE thread = CreateThread(NULL, 0, errand_thread, work, 0, NULL);
+    if (!thread) {
+        work->run(work);
+        return true;
+    }
+    WaitForSingleObject(thread, (DWORD)(patience / SORTID_MILLISECOND));
+    CloseHandle(thread);
+    return atomic_exchange(&work->one_has_left, true);
+}
+
 static int entropy_fill(uint8_t *out, size_t size) {
     return BCryptGenRandom(NULL, out, (ULONG)size, BCRYPT_USE_SYSTEM_PREFERRED_RNG) >= 0 ? 0 : EIO;
 }

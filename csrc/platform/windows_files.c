@@ -45,33 +45,33 @@ static int outcome(BOOL succeeded) {
     }
 }
 
-static void append_absolute(builder *out, const wchar_t *path) {
-    native_path whole;
-    DWORD len = GetFullPathNameW(path, LENGTH_OF(whole.text), whole.text, NULL);
-    append_native(out, len > 0 && len < LENGTH_OF(whole.text) ? whole.text : path);
-}
-
 static bool append_variable(builder *out, const wchar_t *name) {
     native_path value;
     DWORD len = GetEnvironmentVariableW(name, value.text, LENGTH_OF(value.text));
     if (len == 0 || len >= LENGTH_OF(value.text))
         return false;
-    append_absolute(out, value.text);
+    append_native(out, value.text);
     return true;
 }
 
-static bool state_folder(bool or_default, builder *out) {
-    if (append_variable(out, L"SORTID_STATE_DIR"))
-        return true;
-    if (!or_default || !append_variable(out, L"LOCALAPPDATA"))
+static bool chosen_folder(builder *out) {
+    return append_variable(out, L"SORTID_STATE_DIR");
+}
+
+static bool user_folder(builder *out) {
+    if (!append_variable(out, L"LOCALAPPDATA"))
         return false;
     append(out, "\\sortid");
     return true;
 }
 
-static void absolute_path(const char *path, builder *out) {
-    native_path native;
-    append_absolute(out, to_native(path, &native));
+static bool absolute_path(const char *path, builder *out) {
+    native_path native, whole;
+    DWORD len = GetFullPathNameW(to_native(path, &native), LENGTH_OF(whole.text), whole.text, NULL);
+    if (len == 0 || len >= LENGTH_OF(whole.text))
+        return false;
+    append_native(out, whole.text);
+    return true;
 }
 
 /* Windows documents no such number, so whoever opens a file alone assumes a reboot. */
@@ -178,22 +178,36 @@ static int file_read(const os_file *file, void *out, size_t size) {
     return error ? error : got < size ? EIO : 0;
 }
 
-static bool file_is_at(const os_file *file, const char *path) {
+static bool file_is_gone(const os_file *file, const char *path) {
     os_file found = {.handle = 0};
-    if (file_open(path, false, &found) != 0)
-        return false;
+    int error = file_open(path, false, &found);
+    if (error)
+        return error == ENOENT;
     file_close(&found);
-    return found.identity.device == file->identity.device &&
-           found.identity.number == file->identity.number && found.size == file->size;
+    return found.identity.device != file->identity.device ||
+           found.identity.number != file->identity.number || found.size != file->size;
+}
+
+static void file_unlock(const os_file *file) {
+    OVERLAPPED place = {.Offset = LOCKED_BYTE};
+    UnlockFileEx((HANDLE)file->handle, 0, 1, 0, &place);
 }
 
 static int file_lock(const os_file *file, lock_kind kind) {
     OVERLAPPED place = {.Offset = LOCKED_BYTE};
-    HANDLE handle = (HANDLE)file->handle;
     /* Locks add up here; one of the other kind must go first. */
-    UnlockFileEx(handle, 0, 1, 0, &place);
+    file_unlock(file);
     DWORD flags = LOCKFILE_FAIL_IMMEDIATELY | (kind == LOCK_SOLE ? LOCKFILE_EXCLUSIVE_LOCK : 0);
-    return outcome(LockFileEx(handle, flags, 0, 1, 0, &place));
+    return outcome(LockFileEx((HANDLE)file->handle, flags, 0, 1, 0, &place));
+}
+
+static void file_mark(const os_file *file) {
+    (void)file;
+}
+
+static bool file_is_marked(const os_file *file, bool guess) {
+    (void)file;
+    return guess;
 }
 
 static int file_map(const os_file *file, size_t size, void **out) {

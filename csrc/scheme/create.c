@@ -21,6 +21,7 @@ static void take_defaults(sortid_scheme *scheme, const format *row) {
     scheme->binding = &scheme->own_binding;
     info->name = row->name;
     info->summary = row->summary;
+    info->origin = scheme->origin_name;
     info->form = row->form;
     info->traits = row->traits;
     info->epoch = row->epoch_ms * SORTID_MILLISECOND;
@@ -156,7 +157,8 @@ static sortid_status name_scheme(sortid_scheme *scheme, sortid_error *why) {
 static sortid_status keep_folder(sortid_scheme *scheme, const char *folder, sortid_error *why) {
     path_text path;
     builder absolute = BUILDER(path.text);
-    absolute_path(folder, &absolute);
+    if (!absolute_path(folder, &absolute))
+        return folder_refuse_relative(folder, why);
     scheme->state_path = copy_of(path.text);
     return scheme->state_path ? SORTID_OK : OUT_OF_MEMORY(why);
 }
@@ -177,16 +179,19 @@ static sortid_status configure(sortid_scheme *scheme, const pair_list *options, 
 }
 
 void sortid_scheme_free(sortid_scheme *scheme) {
-    if (!scheme)
+    if (!scheme || atomic_fetch_sub(&scheme->binding->borrowers, 1) > 0)
         return;
     space *here = atomic_load(&scheme->binding->space);
-    if (scheme->sandbox && here) {
-        free(here->given_slots);
+    state_release(scheme->binding->file);
+    state_release(scheme->binding->granted);
+    if (here && atomic_fetch_sub(&here->schemes, 1) == 1)
+        given_shrink(here);
+    if (here && scheme->sandbox) {
+        free(here->given);
         free(here->memory);
         free(here);
-    } else if (here) {
-        state_release(here, scheme->binding->file);
     }
+    free(atomic_load(&scheme->binding->folder));
     free(scheme->sandbox);
     free(scheme->spec);
     free(scheme->state_path);
@@ -214,14 +219,23 @@ static sortid_status scheme_create(const char *spec, size_t len, sortid_scheme *
     return keep_or_free(out, configure(*out, &options, why));
 }
 
+sortid_status sortid_scheme_restore(const char *spec, size_t len, const char *origin,
+                                    size_t origin_len, sortid_scheme **out, sortid_error *why) {
+    TRY(scheme_create(spec, len, out, why));
+    sortid_scheme *scheme = *out;
+    if (!scheme->draws_positions || !has_trait(scheme, SORTID_GENERATES))
+        return SORTID_OK;
+    if (scheme->state == STATE_DEFAULT)
+        folder_pin_chosen();
+    if (scheme->state != STATE_NONE)
+        return SORTID_OK;
+    return keep_or_free(out, origin_len ? memory_rejoin(scheme, origin, origin_len, why)
+                                        : memory_join(scheme, why));
+}
+
 sortid_status sortid_scheme_new(const char *spec, size_t len, sortid_scheme **out,
                                 sortid_error *why) {
-    TRY(scheme_create(spec, len, out, why));
-    const sortid_scheme *scheme = *out;
-    if (scheme->draws_positions && scheme->state == STATE_NONE &&
-        has_trait(scheme, SORTID_GENERATES))
-        return keep_or_free(out, state_bind_memory(scheme, why));
-    return SORTID_OK;
+    return sortid_scheme_restore(spec, len, "", 0, out, why);
 }
 
 const sortid_info *sortid_scheme_info(const sortid_scheme *scheme) {

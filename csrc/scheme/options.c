@@ -21,11 +21,6 @@ static bool read_with(const codec *which, const char *text, unsigned width, wide
     return which->decode[LEVEL_SCALAR](digits, text, strlen(text), width, out);
 }
 
-static char *copy_of(const char *text) {
-    char *copy = malloc(strlen(text) + 1);
-    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
-}
-
 static const char *read_epoch(sortid_scheme *scheme, const char *value) {
     sortid_time epoch;
     if (sortid_parse_time(value, strlen(value), &epoch, NULL) != SORTID_OK)

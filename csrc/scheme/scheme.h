@@ -92,7 +92,10 @@ typedef struct format {
 /* What a scheme attaches to on its first id. */
 typedef struct binding {
     struct space *_Atomic space;
-    struct state_file *file; /* under the space's lock */
+    struct state_file *file;    /* under the space's lock */
+    struct state_file *granted; /* the same; the file of its last sortid_lease_grant */
+    char *_Atomic folder;       /* where it first found its state, if the spec does not say */
+    _Atomic unsigned borrowers; /* disk work that the scheme must outlive */
 } binding;
 
 typedef struct bit_run {
@@ -132,6 +135,7 @@ struct sortid_scheme {
     order_rule order;
     state_choice state;
     bool backfill;
+    bool is_stranded;     /* restored in a process that lacks its memory */
     bool draws_positions; /* from a state file, or from its stand-in in memory */
     uint32_t options_given;
     unsigned length;
@@ -144,7 +148,7 @@ struct sortid_scheme {
     char alphabet[96];
     char ticket_name[TICKET_NAME_MAX + 1];
     char field_names[SORTID_FIELDS_MAX][FIELD_NAME_SIZE];
-    char identity[80], space_name[17];
+    char identity[80], space_name[17], origin_name[17];
     char *spec, *state_path;
     binding own_binding;
 };

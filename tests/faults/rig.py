@@ -76,7 +76,7 @@ class Worker:
         self.process.kill()
         unread, _ = self.process.communicate()
         assert self.process.returncode == -signal.SIGKILL
-        assert "error" not in unread
+        assert "error" not in unread, unread
 
 
 class Ledger:

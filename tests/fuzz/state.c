@@ -37,11 +37,12 @@ static void mend(state_record *record) {
 /* The schemes are those of the fixtures, which start the corpus. */
 static void use_file(const char *spec, uint64_t worker, const void *content, size_t size) {
     char text[200];
-    path_text in, path;
+    state_folder in;
+    path_text path;
     sortid_scheme *scheme;
     snprintf(text, sizeof text, "%s state=%s", spec, folder);
     REQUIRE(!sortid_scheme_new(text, strlen(text), &scheme, NULL) && !folder_of(scheme, &in, NULL));
-    path_in(&in, scheme, worker, &path);
+    path_in(&in.path, scheme, worker, &path);
     FILE *file = fopen(path.text, "w");
     REQUIRE(file && fwrite(content, 1, size, file) == size && fclose(file) == 0);
 
@@ -52,7 +53,8 @@ static void use_file(const char *spec, uint64_t worker, const void *content, siz
 
     /* Forget the ids of earlier inputs. Three waits open and sync; more would only wait. */
     space *here = space_of(scheme);
-    here->next_live = here->next_backfill = here->lineage = 0;
+    space *home = space_find(scheme->layout_key, worker, 0);
+    here->next_live = here->lineage = home->next_live = home->next_backfill = 0;
     sortid_time at = scheme->backfill ? clock_wall() : SORTID_NOW;
     sortid_status status = SORTID_BUSY;
     sortid_id id;
