@@ -12,9 +12,9 @@ static void print_state_time(const char *label, sortid_time time, sortid_time no
 static void print_state(const sortid_state *state, sortid_time now) {
     static const char *const kinds[] = {"damaged", "live", "backfill", "lease", "ticket"};
     cli_printf("\n%s\n", cli_escape_string(state->file).text);
-    cli_printf("  kind     %s, %s\n",
-               (size_t)state->kind < CLI_COUNT(kinds) ? kinds[state->kind] : "unknown",
-               state->in_use ? "in use" : "not in use");
+    if (state->in_use >= 0)
+        cli_printf("  kind     %s, %s\n", kinds[state->kind],
+                   state->in_use ? "in use" : "not in use");
     cli_printf("  %-9s%s\n", state->kind == SORTID_STATE_DAMAGED ? "problem" : "spec",
                cli_escape_string(state->spec).text);
     if (state->kind == SORTID_STATE_DAMAGED)
@@ -57,13 +57,16 @@ static int list_states(const char *folder) {
     qsort(states, count, sizeof *states, compare_states);
     cli_printf("%zu state file%s in %s\n", count, count == 1 ? "" : "s",
                cli_escape_string(folder).text);
-    size_t damaged = 0;
+    size_t damaged = 0, unread = 0;
     for (size_t i = 0; i < count; i++) {
         print_state(&states[i], cli_system_now());
-        damaged += states[i].kind == SORTID_STATE_DAMAGED;
+        unread += states[i].in_use < 0;
+        damaged += states[i].kind == SORTID_STATE_DAMAGED && states[i].in_use >= 0;
     }
     free(states);
-    return damaged ? cli_fail("damaged state files: %zu", damaged) : CLI_OK;
+    if (damaged)
+        return cli_fail("damaged state files: %zu", damaged);
+    return unread ? cli_fail("state files that could not be read: %zu", unread) : CLI_OK;
 }
 
 static int reset_state(const sortid_scheme *scheme, const cli_arguments *arguments) {
@@ -73,10 +76,7 @@ static int reset_state(const sortid_scheme *scheme, const cli_arguments *argumen
     if (sortid_state_reset(scheme, &why) != SORTID_OK)
         return cli_report(&why);
     cli_printf("reset the state of %s\n", cli_escape_string(info->spec).text);
-    if (info->traits & SORTID_COUNTED)
-        cli_warn("tickets start over and will repeat, unless offset= is above every id issued");
-    else
-        cli_warn("ids made in the skipped period may repeat when the clock gets there");
+    cli_warn("ids made in the skipped period may repeat when the clock gets there");
     return CLI_OK;
 }
 

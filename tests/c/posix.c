@@ -30,4 +30,5 @@ TCase *add_case_with_state(Suite *suite, const char *name) {
 void add_tests(Suite *suite) {
     add_thread_tests(suite);
     add_fork_tests(suite);
+    add_restoring_tests(suite);
 }

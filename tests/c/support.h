@@ -36,6 +36,7 @@ void add_property_tests(Suite *suite);
 void add_order_tests(Suite *suite);
 void add_thread_tests(Suite *suite);
 void add_fork_tests(Suite *suite);
+void add_restoring_tests(Suite *suite);
 
 sortid_scheme *live_scheme(const char *spec);
 sortid_scheme *testing_scheme(const char *spec, sortid_time now, uint64_t seed);

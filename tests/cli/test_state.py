@@ -46,6 +46,16 @@ def test_a_damaged_file_is_listed_and_fails_the_command():
     assert (result.status, "damaged" in result.out) == (1, True)
 
 
+def test_a_file_that_cannot_be_read_is_not_called_damaged():
+    ok(SPEC)
+    (file,) = Path("state").iterdir()
+    file.unlink()
+    file.symlink_to(file.name)
+    result = run("state")
+    assert (result.status, "cannot be read" in result.out) == (1, True)
+    assert "damaged" not in result.out + result.err
+
+
 @pytest.mark.plain
 def test_reset_recovers_from_a_clock_that_ran_ahead():
     ok(SPEC, program=["faketime", "-f", "+400d", COMMAND])

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -61,6 +62,8 @@ time_t time(time_t *out) {
 int nanosleep(const struct timespec *span, struct timespec *rest) {
     if (!machine.simulated_time)
         return (int)syscall(SYS_nanosleep, span, rest);
+    if (machine.clock_stands)
+        return 0;
     machine.wall += span->tv_sec * BILLION + span->tv_nsec;
     machine.monotonic += span->tv_sec * BILLION + span->tv_nsec;
     return 0;
@@ -97,10 +100,11 @@ static int open_on_disk(const char *name, int flags) {
 /* Records a file's bytes, or a folder's names, as safe from a power cut. Copies are
  * made in turn and appear whole, as the writes of one sector do. */
 static void make_durable(int handle) {
-    if (!machine.disk)
+    /* A process that has dropped its privileges cannot reach the test's folders. */
+    int disk = machine.disk ? open_on_disk(".", O_RDONLY) : -1;
+    if (disk < 0)
         return;
-    int disk = open_on_disk(".", O_RDONLY);
-    flock(disk, LOCK_EX);
+    syscall(SYS_flock, disk, LOCK_EX);
     FILE *copy = fdopen(open_on_disk("draft", O_WRONLY | O_CREAT | O_TRUNC), "w");
     char path[64], content[4096];
     snprintf(path, sizeof path, "/proc/self/fd/%d", handle);
@@ -130,7 +134,8 @@ int open64(const char *path, int flags, ...) {
     va_end(rest);
     count_operation();
     if (machine.disk && strcmp(path, "/proc/sys/kernel/random/boot_id") == 0)
-        return open_on_disk("boot_id", flags);
+        return machine.boot_id_error ? fail_with(machine.boot_id_error)
+                                     : open_on_disk("boot_id", flags);
     return (int)syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
@@ -138,6 +143,24 @@ ssize_t write(int handle, const void *data, size_t size) {
     count_operation();
     return machine.write_error ? fail_with(machine.write_error)
                                : syscall(SYS_write, handle, data, size);
+}
+
+ssize_t pread64(int handle, void *out, size_t size, off64_t offset) {
+    return machine.read_error ? fail_with(machine.read_error)
+                              : syscall(SYS_pread64, handle, out, size, offset);
+}
+
+int flock(int handle, int operation) {
+    int result = (int)syscall(SYS_flock, handle, operation);
+    if (result == 0 && (operation & LOCK_EX) && machine.forks_in_lock) {
+        machine.forks_in_lock = false;
+        /* The child ends with the test, when its input is closed. */
+        if (fork() == 0) {
+            close(STDOUT_FILENO);
+            _exit(poll(&(struct pollfd){.fd = STDIN_FILENO}, 1, -1));
+        }
+    }
+    return result;
 }
 
 int link(const char *from, const char *to) {
@@ -151,6 +174,8 @@ int fsync(int handle) {
     count_operation();
     if (machine.sync_error)
         return fail_with(machine.sync_error);
+    while (machine.stall_file && access(machine.stall_file, F_OK) == 0)
+        poll(NULL, 0, 5);
     make_durable(handle);
     count_operation();
     return machine.simulated_time ? 0 : (int)syscall(SYS_fsync, handle);

@@ -11,11 +11,21 @@ import pytest
 
 T = 1_700_000_000_000
 SNOWFLAKE = "snowflake worker=1"
+LEASED = "snowflake worker=lease"
+NOBODY = 65534
 SNOWFLAKE_EPOCH = 1_288_834_974_657
 
 
 def snowflake_ms(id_):
     return (id_ >> 22) + SNOWFLAKE_EPOCH
+
+
+def worker_of(id_):
+    return id_ >> 12 & 31
+
+
+def grant(holder, worker, floor, ceiling):
+    holder.ask("grant", worker << 12, floor, ceiling)
 
 
 def assert_rising(ids):

@@ -1,21 +1,24 @@
 """The other two uses of a worker's state file."""
 
 import errno
+import fcntl
+from contextlib import ExitStack
 
 import pytest
-from rig import SNOWFLAKE, T, assert_rising, refused, snowflake_ms
+from rig import (
+    LEASED,
+    SNOWFLAKE,
+    T,
+    assert_rising,
+    count_repeats,
+    grant,
+    refused,
+    snowflake_ms,
+    worker_of,
+)
 
 BACKFILL = f"{SNOWFLAKE} backfill=yes"
-LEASED = "snowflake worker=lease"
 PAST = T - 10**10
-
-
-def worker_of(id_):
-    return id_ >> 12 & 31
-
-
-def grant(holder, worker, floor, ceiling):
-    holder.ask("grant", worker << 12, floor, ceiling)
 
 
 def test_backfill_shares_a_tick_between_processes_and_restarts(machine):
@@ -132,3 +135,111 @@ def test_bad_grants(machine):
     holder.ask("sync_error", errno.EIO)
     with refused("state"):
         grant(holder, 1, T, T + 1000)
+
+
+@pytest.mark.parametrize("new_scheme", [False, True])
+def test_a_grant_after_the_file_was_lost_covers_only_new_time(machine, new_scheme):
+    holder, old_user = machine.start(LEASED), machine.start(LEASED)
+    grant(holder, 7, T, T + 100)
+    ids = old_user.make()
+    machine.state_file().unlink()
+    if new_scheme:
+        holder.ask("scheme", LEASED)
+    grant(holder, 7, T, T + 200)
+    fresh = machine.start(LEASED).make(5000)
+    assert count_repeats(ids + old_user.make(5000), fresh) == 0
+    assert snowflake_ms(fresh[0]) == T + 100
+
+
+def test_one_lease_granted_to_two_folders(machine):
+    elsewhere = f"{LEASED} state={machine.root / 'elsewhere'}"
+    holder = machine.start(LEASED)
+    grant(holder, 7, T, T + 100)
+    holder.ask("scheme", elsewhere)
+    grant(holder, 7, T, T + 100)
+    assert snowflake_ms(*machine.make(LEASED)) == T
+    with refused("state", "no lease"):
+        machine.make(elsewhere)
+
+
+@pytest.mark.parametrize(
+    "other",
+    ["worker=0 state={}", "worker=0 state=none", "datacenter=lease worker=lease state={}"],
+)
+def test_one_process_uses_a_leased_worker_under_another_spec_too(machine, other):
+    other = "snowflake " + other.format(machine.root / "elsewhere")
+    grant(machine.start(LEASED), 0, T, T + 1000)
+    if "=lease" in other:
+        grant(machine.start(other), 0, T, T + 1000)
+    worker = machine.start(LEASED)
+    worker.ask("swap")
+    worker.ask("scheme", other)
+    ids = []
+    for _ in range(20):
+        worker.ask("swap")
+        ids += worker.make(1000)
+    assert_rising(ids)
+
+
+def test_a_failed_call_on_a_wrong_clock_leaves_nothing_behind(machine):
+    grant(machine.start(LEASED), 7, T, T + 30_000)
+    for user in (machine.start(LEASED), machine.start(LEASED)):
+        ids = machine.workers[1].make()
+        user.ask("wall", T + 3_600_000)
+        with refused("state", "no lease"):
+            user.make()
+        user.ask("wall", T)
+        assert_rising(ids + user.make())
+
+
+@pytest.mark.parametrize("spec", [SNOWFLAKE, "druuid state={}"])
+def test_the_same_without_a_lease(machine, spec):
+    worker = machine.start(spec.format(machine.folder))
+    ids = worker.make()
+    worker.ask("wall", T + 3_600_000)
+    worker.ask("sync_error", errno.EIO)
+    with refused("state", "cannot sync"):
+        worker.make()
+    worker.ask("sync_error", 0)
+    worker.ask("wall", T)
+    assert_rising(ids + worker.make())
+
+
+@pytest.mark.parametrize("blind", ["holder", "newcomer", "all"])
+def test_a_process_that_cannot_read_the_boot_id_ends_no_lease(machine, blind):
+    def start(who):
+        return machine.start(LEASED, boot_id_error=errno.EMFILE if blind in (who, "all") else 0)
+
+    holder, ids = start("holder"), []
+    for renewal in range(1, 4):
+        grant(holder, 7, T, T + renewal * 30_000)
+        for who in ("newcomer", "other"):
+            user = start(who)
+            ids += user.make()
+            machine.kill(user)
+    assert_rising(ids)
+    assert snowflake_ms(ids[-1]) == T
+
+
+def test_without_a_boot_id_a_lease_that_nobody_vouches_for_is_refused_and_kept(machine):
+    holder = machine.start(LEASED)
+    grant(holder, 7, T, T + 30_000)
+    machine.kill(holder)
+    with refused("state", "boot id"):
+        machine.start(LEASED, boot_id_error=errno.ENOENT).make()
+    assert snowflake_ms(*machine.make(LEASED)) == T
+
+
+@pytest.mark.parametrize("spec", [SNOWFLAKE, "ticket", LEASED])
+def test_a_reboot_is_safe_without_a_boot_id_while_a_stranger_shares_the_lock(machine, spec):
+    ids = []
+    for boot in range(2):
+        worker = machine.start(spec, boot_id_error=errno.ENOENT)
+        if spec == LEASED:
+            grant(worker, 7, T, T + 1000 * (boot + 1))
+        with ExitStack() as stack:
+            for path in machine.folder.iterdir():
+                fcntl.flock(stack.enter_context(path.open("rb")), fcntl.LOCK_SH)
+            ids += worker.make(100)
+        machine.cut_power()
+    assert_rising(ids)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -9,10 +10,19 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from rig import SNOWFLAKE, Refused, T, assert_rising, overwrite, refused
+from rig import (
+    NOBODY,
+    SNOWFLAKE,
+    Refused,
+    T,
+    assert_rising,
+    count_repeats,
+    overwrite,
+    refused,
+    snowflake_ms,
+)
 
 FIXTURES = Path(__file__).parent / "fixtures"
-NOBODY = 65534
 # Offsets in a version 1 file. What lies after the floor changes with every id, and has no checksum.
 VERSION_AT, CHECKED_UP_TO, FILE_SIZE = 8, 464, 512
 
@@ -183,3 +193,12 @@ def test_version_1_fixtures(machine):
     with refused("state", "serves a lease"):
         machine.make("snowflake worker=3")
     assert len(list(machine.folder.iterdir())) == len(kinds)
+
+
+def test_changing_a_layout_as_the_docs_say(machine):
+    """The two layouts make the same ids in one tick, and none alike once the clock has passed."""
+    page = (Path(__file__).parents[2] / "docs/guarantees.md").read_text()
+    old, new = re.findall(r"^(?:before|after): +(snowflake .*)$", page, re.MULTILINE)
+    ids = machine.make(old, 5000)
+    assert count_repeats(ids, machine.make(f"{new} state={machine.root / 'hasty'}", 5000)) > 0
+    assert_rising(ids + machine.make(new, 5000, snowflake_ms(ids[-1]) + 1))

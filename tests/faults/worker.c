@@ -102,6 +102,44 @@ static sortid_status clone_and_make(void) {
     return SORTID_OK;
 }
 
+/* churn COUNT TIME SPEC: makes an id with each of COUNT schemes, and frees them. The spec's #
+ * stands for 1, 2, 3, ...; a TIME of 0 asks for live ids. */
+static sortid_status churn(void) {
+    int64_t count = number(), at = number();
+    const char *pattern = rest(), *mark = strchr(pattern, '#');
+    sortid_status status = SORTID_OK;
+    for (long i = 1; !status && i <= count; i++) {
+        char spec[256];
+        sortid_scheme *passing;
+        sortid_id id;
+        int len =
+            snprintf(spec, sizeof spec, "%.*s%ld%s", (int)(mark - pattern), pattern, i, mark + 1);
+        status = sortid_scheme_new(spec, (size_t)len, &passing, &why);
+        if (!status)
+            status =
+                sortid_generate(passing, at ? at * SORTID_MILLISECOND : SORTID_NOW, &id, 1, &why);
+        sortid_scheme_free(passing);
+    }
+    return status;
+}
+
+/* fork: a child takes the commands, until `exit` hands them back. */
+static sortid_status fork_and_wait(void) {
+    pid_t child = fork();
+    if (child != 0 && waitpid(child, NULL, 0) != child)
+        abort();
+    return SORTID_OK;
+}
+
+/* swap: sets the scheme aside without freeing it, and takes up the one that was set aside. */
+static sortid_status swap_scheme(void) {
+    static sortid_scheme *aside;
+    sortid_scheme *current = scheme;
+    scheme = aside;
+    aside = current;
+    return SORTID_OK;
+}
+
 /* grant WORKER FLOOR CEILING */
 static sortid_status grant(void) {
     uint64_t worker = (uint64_t)number();
@@ -161,6 +199,25 @@ static void set(const char *name) {
         machine.ignores_advice = true;
     } else if (strcmp(name, "die_after") == 0) {
         machine.operations_left = (int)number();
+    } else if (strcmp(name, "boot_id_error") == 0) {
+        machine.boot_id_error = (int)number();
+    } else if (strcmp(name, "read_error") == 0) {
+        machine.read_error = (int)number();
+    } else if (strcmp(name, "clock_stands") == 0) {
+        machine.clock_stands = number();
+    } else if (strcmp(name, "stall_file") == 0) {
+        machine.stall_file = strdup(rest());
+    } else if (strcmp(name, "fork_in_lock") == 0) {
+        machine.forks_in_lock = true;
+    } else if (strcmp(name, "close_all") == 0) {
+        closefrom(STDERR_FILENO + 1);
+    } else if (strcmp(name, "env") == 0) {
+        putenv(strdup(rest()));
+    } else if (strcmp(name, "exit") == 0) {
+        _exit(0);
+    } else if (strcmp(name, "chdir") == 0) {
+        if (chdir(rest()) != 0)
+            abort();
     } else if (strcmp(name, "user") != 0 || setuid((uid_t)number()) != 0) {
         abort();
     }
@@ -171,9 +228,10 @@ static const struct {
     sortid_status (*run)(void);
     bool prints_ok;
 } commands[] = {
-    {"scheme", use_scheme, false},   {"make", make, true},       {"flood", flood, false},
-    {"clone", clone_and_make, true}, {"grant", grant, false},    {"list", list, true},
-    {"reset", reset, false},         {"spec", print_spec, true},
+    {"scheme", use_scheme, false},   {"make", make, true},         {"flood", flood, false},
+    {"clone", clone_and_make, true}, {"grant", grant, false},      {"list", list, true},
+    {"reset", reset, false},         {"spec", print_spec, true},   {"churn", churn, false},
+    {"fork", fork_and_wait, false},  {"swap", swap_scheme, false},
 };
 
 static void obey(const char *name) {
