@@ -15,11 +15,6 @@ static bool read_within(const char *value, uint64_t lowest, uint64_t highest, ui
     return read_decimal_word(value, strlen(value), out) && *out >= lowest && *out <= highest;
 }
 
-static char *copy_of(const char *text) {
-    char *copy = malloc(strlen(text) + 1);
-    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
-}
-
 static const char *read_epoch(sortid_scheme *scheme, const char *value) {
     sortid_time epoch;
     if (sortid_parse_time(value, strlen(value), &epoch, NULL) != SORTID_OK)
