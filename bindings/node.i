@@ -10,22 +10,23 @@ using namespace sortid_node;
 #define NODE_API_MODULE(name, init)
 %}
 
-/* Structs cross as plain values, and a handle frees its own scheme. */
-%ignore sortid_error;
-%ignore sortid_info;
-%ignore sortid_id;
-%ignore sortid_field;
-%ignore sortid_match;
-%ignore sortid_state;
-%ignore sortid_scheme_free;
+/* The package has no use for these. It also runs on WebAssembly, which has no constants. */
 %ignore sortid_status_name;
+%ignore sortid_version;
+%ignore sortid_format_time;
+%ignore sortid_form_name;
+%ignore sortid_scheme_name;
+%ignore sortid_scheme_restore;
+%ignore sortid_spec_set;
+%ignore sortid_spec_portable;
+%ignore sortid_column_advice;
+%rename("$ignore", %$isconstant) "";
+%rename("$ignore", %$isenumitem) "";
 
 /* Integers: SWIG's default would round 64 bits to a double. */
 typedef unsigned int uint32_t;
 %typemap(in) int64_t "$1 = to_time(env, $input);"
 %typemap(in) uint64_t (bool lossless) "$1 = $input.As<Napi::BigInt>().Uint64Value(&lossless);"
-%typemap(in, numinputs=0) sortid_time *out (sortid_time time) "$1 = &time;"
-%typemap(argout) sortid_time *out "$result = Napi::BigInt::New(env, *$1);"
 
 /* Errors */
 %typemap(in, numinputs=0, noblock=1) sortid_error *why (sortid_error _global_why) {
@@ -37,27 +38,12 @@ typedef unsigned int uint32_t;
 }
 
 /* Text */
-%typemap(out) const char * "$result = $1 ? Napi::String::New(env, $1) : env.Null();"
 %typemap(in) (const char *text, size_t len) (Text text) {
     if (!text.read(env, $input)) SWIG_exception_fail(SWIG_TypeError, "expected a string");
     $1 = text.chars;
     $2 = text.size;
 }
-%apply (const char *text, size_t len) {
-    (const char *spec, size_t len), (const char *fields, size_t len),
-    (const char *origin, size_t origin_len)
-};
-%typemap(in, numinputs=0) (char *out, size_t cap) (char text[SORTID_SPEC_MAX]) {
-    text[0] = 0;
-    $1 = text;
-    $2 = sizeof text;
-}
 %typemap(argout) (char *out, size_t cap) "$result = Napi::String::New(env, $1);"
-%typemap(in, numinputs=0) (char *out, size_t count) (char text[SORTID_TEXT_SIZE]) {
-    $1 = text;
-    $2 = 1;
-}
-%typemap(argout) (char *out, size_t count) = (char *out, size_t cap);
 
 /* Schemes */
 %typemap(in) const sortid_scheme * "$1 = to_scheme(env, $input);"
@@ -81,10 +67,6 @@ typedef unsigned int uint32_t;
 }
 %typemap(in, numinputs=0) sortid_id *out (sortid_id id = {}) "$1 = &id;"
 %typemap(argout) sortid_id *out "$result = from_id(env, *$1);"
-%typemap(in, numinputs=0) (sortid_id *out, size_t count) (sortid_id id = {}) {
-    $1 = &id;
-    $2 = 1;
-}
 
 /* Lists, whose length is the function's result */
 %typemap(in, numinputs=0) sortid_field *out (sortid_field fields[SORTID_FIELDS_MAX]) "$1 = fields;"
@@ -111,11 +93,5 @@ typedef unsigned int uint32_t;
     }
     $result = list;
 }
-%typemap(in, numinputs=0) (sortid_state *out, size_t cap, size_t *count) (size_t count) {
-    $1 = nullptr;
-    $2 = 0;
-    $3 = &count;
-}
-%typemap(argout) (sortid_state *out, size_t cap, size_t *count) "$result = Napi::Number::New(env, *$3);"
 
 %include "sortid.i"

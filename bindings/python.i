@@ -9,9 +9,8 @@
 
 %include <stdint.i>
 
-/* The shim frees the handles that it wraps. Structs cross as Python values, never as pointers. */
-%ignore sortid_scheme_free;
-%rename("$ignore", %$isclass) "";
+/* The package has no use for these. */
+%ignore sortid_status_name;
 
 /* ---- Errors ---- */
 
@@ -32,10 +31,6 @@
     $2 = view.size;
 }
 %typemap(freearg) (const char *text, size_t len) "text_view_close(&view$argnum);"
-%apply (const char *text, size_t len) {
-    (const char *spec, size_t len), (const char *fields, size_t len),
-    (const char *origin, size_t origin_len)
-};
 
 /* An id that comes out belongs to the last scheme that went in. */
 %typemap(in) const sortid_scheme * (SchemeObject *_global_owner) {
@@ -69,8 +64,8 @@
 %typemap(argout) sortid_scheme **out %returns(scheme_wrap(*$1, ORIGIN_SPEC))
 %typemap(argout) (uint64_t seed, sortid_scheme **out) %returns(scheme_wrap(*$2, ORIGIN_TESTING))
 
-%typemap(in, numinputs=0) sortid_time *out (sortid_time time) "$1 = &time;"
-%typemap(argout) sortid_time *out %returns(PyLong_FromLongLong(*$1))
+%typemap(in, numinputs=0) sortid_column *out (sortid_column column) "$1 = &column;"
+%typemap(argout) sortid_column *out %returns(column_to_dict($1))
 
 %typemap(in, numinputs=0) sortid_id *out (sortid_id made) "$1 = &made;"
 %typemap(argout) sortid_id *out %returns(id_new(_global_owner, $1))
@@ -81,23 +76,8 @@
 %typemap(in, numinputs=0) sortid_match *out (sortid_match matches[SORTID_MATCHES_MAX]) "$1 = matches;"
 %typemap(argout) sortid_match *out %returns(matches_to_list($1, result))
 
-%typemap(in, numinputs=0) (char *out, size_t cap) (char text[SORTID_SPEC_MAX]) {
-    text[0] = 0;
-    $1 = text;
-    $2 = sizeof text;
-}
-%typemap(argout) (char *out, size_t cap) %returns(PyUnicode_DecodeFSDefault($1))
-
-/* Batches are the shim's job: these calls make one id, and only count state files. */
-%typemap(in, numinputs=0) (sortid_id *out, size_t count) (sortid_id made) "$1 = &made; $2 = 1;"
-%typemap(argout) (sortid_id *out, size_t count) %returns(id_new(_global_owner, $1))
-
-%typemap(in, numinputs=0) (char *out, size_t count) (char text[SORTID_TEXT_SIZE]) "$1 = text; $2 = 1;"
-%typemap(argout) (char *out, size_t count) %returns(PyUnicode_FromString($1))
-
-%typemap(in, numinputs=0) (sortid_state *out, size_t cap, size_t *count) (size_t count)
-    "$1 = NULL; $2 = 0; $3 = &count;"
-%typemap(argout) (sortid_state *out, size_t cap, size_t *count) %returns(PyLong_FromSize_t(*$3))
+%typemap(argout) (char *out, size_t cap)
+    %returns(PyUnicode_DecodeUTF8($1, (Py_ssize_t)strlen($1), "surrogatepass"))
 
 %constant int64_t NOW = SORTID_NOW;
 

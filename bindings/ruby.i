@@ -12,13 +12,9 @@
 
 %rename("%(strip:[sortid_])s", %$isfunction) "";
 %rename("%(strip:[SORTID_])s", %$isenumitem) "";
-%ignore sortid_error;
-%ignore sortid_info;
-%ignore sortid_id;
-%ignore sortid_field;
-%ignore sortid_match;
-%ignore sortid_state;
-%ignore sortid_scheme_free;
+
+/* The package has no use for these. */
+%ignore sortid_spec_portable;
 
 /* ---- A status becomes an exception ---- */
 
@@ -35,22 +31,11 @@
     $1 = RSTRING_PTR($input);
     $2 = (size_t)RSTRING_LEN($input);
 }
-%apply (const char *text, size_t len) {
-    (const char *spec, size_t len), (const char *fields, size_t len),
-    (const char *origin, size_t origin_len)
-}
 
-%typemap(in, numinputs=0) (char *out, size_t cap) (char text[SORTID_SPEC_MAX]) {
-    text[0] = '\0';
-    $1 = text;
-    $2 = sizeof text;
-}
 %typemap(argout) (char *out, size_t cap) "$result = rb_utf8_str_new_cstr($1);"
 
 %typemap(in) sortid_time "$1 = native_time_from($input);"
 %typemap(in) sortid_time now "$1 = NIL_P($input) ? SORTID_NOW : native_time_from($input);"
-%typemap(in, numinputs=0) sortid_time *out (sortid_time time) "$1 = &time;"
-%typemap(argout) sortid_time *out "$result = native_time_new(*$1);"
 
 /* ---- Schemes. A new id belongs to `scheme`, or in a conversion to `to`. ---- */
 
@@ -65,6 +50,8 @@
 %typemap(argout) sortid_scheme **out "$result = native_scheme_new(*$1);"
 %typemap(argout) (uint64_t seed, sortid_scheme **out) "$result = native_testing_scheme_new(*$2);"
 %typemap(out) const sortid_info * "$result = native_info_new($1);"
+%typemap(in, numinputs=0) sortid_column *out (sortid_column column) "$1 = &column;"
+%typemap(argout) sortid_column *out "$result = native_column_new($1);"
 
 /* ---- Ids ---- */
 
@@ -79,20 +66,5 @@
     $1 = matches;
 }
 %typemap(argout) sortid_match *out "$result = native_matches_new($1, result);"
-
-/* ---- Buffers with a count hold one id, and a list of state files only its length ---- */
-
-%typemap(in, numinputs=0) (sortid_id *out, size_t count) (sortid_id id) "$1 = &id; $2 = 1;"
-%typemap(in, numinputs=0) (char *out, size_t count) (char text[SORTID_TEXT_SIZE]) {
-    $1 = text;
-    $2 = 1;
-}
-%typemap(argout) (char *out, size_t count) "$result = rb_usascii_str_new_cstr($1);"
-%typemap(in, numinputs=0) (sortid_state *out, size_t cap, size_t *count) (size_t files) {
-    $1 = NULL;
-    $2 = 0;
-    $3 = &files;
-}
-%typemap(argout) (sortid_state *out, size_t cap, size_t *count) "$result = SIZET2NUM(*$3);"
 
 %include "sortid.i"

@@ -1363,25 +1363,27 @@ Napi::Value SWIG_NAPI_AppendOutput(Napi::Env env, Napi::Value result, Napi::Valu
 #define SWIGTYPE_p_char swig_types[0]
 #define SWIGTYPE_p_int64_t swig_types[1]
 #define SWIGTYPE_p_p_sortid_scheme swig_types[2]
-#define SWIGTYPE_p_size_t swig_types[3]
+#define SWIGTYPE_p_sortid_column swig_types[3]
 #define SWIGTYPE_p_sortid_column_fault swig_types[4]
 #define SWIGTYPE_p_sortid_error swig_types[5]
 #define SWIGTYPE_p_sortid_field swig_types[6]
 #define SWIGTYPE_p_sortid_form swig_types[7]
 #define SWIGTYPE_p_sortid_id swig_types[8]
-#define SWIGTYPE_p_sortid_match swig_types[9]
-#define SWIGTYPE_p_sortid_notation swig_types[10]
-#define SWIGTYPE_p_sortid_output swig_types[11]
-#define SWIGTYPE_p_sortid_role swig_types[12]
-#define SWIGTYPE_p_sortid_scheme swig_types[13]
-#define SWIGTYPE_p_sortid_setting swig_types[14]
-#define SWIGTYPE_p_sortid_state swig_types[15]
-#define SWIGTYPE_p_sortid_state_kind swig_types[16]
-#define SWIGTYPE_p_sortid_status swig_types[17]
-#define SWIGTYPE_p_uint64_t swig_types[18]
-#define SWIGTYPE_p_unsigned_int swig_types[19]
-static swig_type_info *swig_types[21];
-static swig_module_info swig_module = {swig_types, 20, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_info swig_types[9]
+#define SWIGTYPE_p_sortid_match swig_types[10]
+#define SWIGTYPE_p_sortid_notation swig_types[11]
+#define SWIGTYPE_p_sortid_option swig_types[12]
+#define SWIGTYPE_p_sortid_output swig_types[13]
+#define SWIGTYPE_p_sortid_role swig_types[14]
+#define SWIGTYPE_p_sortid_scheme swig_types[15]
+#define SWIGTYPE_p_sortid_setting swig_types[16]
+#define SWIGTYPE_p_sortid_state swig_types[17]
+#define SWIGTYPE_p_sortid_state_kind swig_types[18]
+#define SWIGTYPE_p_sortid_status swig_types[19]
+#define SWIGTYPE_p_uint64_t swig_types[20]
+#define SWIGTYPE_p_unsigned_int swig_types[21]
+static swig_type_info *swig_types[23];
+static swig_module_info swig_module = {swig_types, 22, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -1462,13 +1464,6 @@ using namespace sortid_node;
 
 
 #include "sortid.h"
-
-
-SWIGINTERN
-Napi::Value SWIG_From_int(Napi::Env env, int val)
-{
-  return Napi::Number::New(env, val);
-}
 
 
 SWIGINTERN swig_type_info*
@@ -1670,6 +1665,25 @@ SWIG_AsVal_size_t (Napi::Value obj, size_t *val)
 
 
 SWIGINTERN
+int SWIG_AsVal_int (Napi::Value valRef, int* val)
+{
+  if (!valRef.IsNumber()) {
+    return SWIG_TypeError;
+  }
+  if (val) {
+    Napi::Number num;
+    NAPI_CHECK_RESULT(valRef.ToNumber(), num);
+    *val = static_cast<int>(num.Int32Value());
+  }
+
+  return SWIG_OK;
+  goto fail;
+fail:
+  return SWIG_ERROR;
+}
+
+
+SWIGINTERN
 Napi::Value SWIG_From_unsigned_SS_long(Napi::Env env, unsigned long val)
 {
   return Napi::Number::New(env, val);
@@ -1701,756 +1715,9 @@ SWIG_From_size_t  SWIG_NAPI_FROM_DECL_ARGS(size_t value)
 }
 
 
-SWIGINTERN
-int SWIG_AsVal_int (Napi::Value valRef, int* val)
-{
-  if (!valRef.IsNumber()) {
-    return SWIG_TypeError;
-  }
-  if (val) {
-    Napi::Number num;
-    NAPI_CHECK_RESULT(valRef.ToNumber(), num);
-    *val = static_cast<int>(num.Int32Value());
-  }
-
-  return SWIG_OK;
-  goto fail;
-fail:
-  return SWIG_ERROR;
-}
-
-
 #define SWIG_NAPI_INIT sortid_node_initialize
 
 
-
-
-// js_global_getter
-Napi::Value exports_SORTID_VERSION_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = "0.1.0" ? Napi::String::New(env, "0.1.0") : env.Null();
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_OK_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_OK));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_SPEC_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_SPEC));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_INVALID_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_INVALID));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_RANGE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_RANGE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_UNSUPPORTED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_UNSUPPORTED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_CLOCK_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_CLOCK));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_STATE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_STATE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ERR_SYSTEM_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ERR_SYSTEM));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_BUSY_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_BUSY));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_REASON_OTHER_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_OTHER));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_REASON_UNKNOWN_SCHEME_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_UNKNOWN_SCHEME));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_REASON_UNKNOWN_OPTION_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_UNKNOWN_OPTION));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_REASON_BAD_WORD_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_REASON_BAD_WORD));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_version(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  char *result = 0 ;
-  
-  if(static_cast<int>(info.Length()) < 0 || static_cast<int>(info.Length()) > 0) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_version.");
-  }
-  
-  result = (char *)sortid_version();
-  jsresult = result ? Napi::String::New(env, result) : env.Null();
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_TIME_SIZE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(32));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_parse_time(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  sortid_time *arg3 = 0 ;
-  sortid_error *arg4 = 0 ;
-  Text text1 ;
-  sortid_time time3 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_parse_time.");
-  }
-  
-  arg3 = &time3;
-  arg4 = &_global_why;
-  {
-    {
-      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg1 = text1.chars;
-      arg2 = text1.size;
-    }
-  }
-  result = (sortid_status)sortid_parse_time((char const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3,arg4);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
-  jsresult = Napi::BigInt::New(env, *arg3);
-  
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_format_time(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_time arg1 ;
-  char *arg2 = 0 ;
-  size_t arg3 ;
-  char text2[SORTID_SPEC_MAX] ;
-  size_t result;
-  
-  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_format_time.");
-  }
-  
-  {
-    text2[0] = 0;
-    arg2 = text2;
-    arg3 = sizeof text2;
-  }
-  {
-    arg1 = to_time(env, info[0]);
-  }
-  result = sortid_format_time(SWIG_STD_MOVE(*(&arg1)),arg2,SWIG_STD_MOVE(*(&arg3)));
-  jsresult = SWIG_From_size_t  SWIG_NAPI_FROM_CALL_ARGS(static_cast< size_t >(result));
-  jsresult = Napi::String::New(env, arg2);
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_INT_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_INT));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_UUID_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_UUID));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_TEXT_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_TEXT));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_BYTES_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_BYTES));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_BASE36_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_BASE36));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_SIGNED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_SIGNED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FORM_SHIFTED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FORM_SHIFTED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_form_name(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_form arg1 ;
-  int val1 ;
-  int ecode1 = 0 ;
-  char *result = 0 ;
-  
-  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_form_name.");
-  }
-  
-  ecode1 = SWIG_AsVal_int(info[0], &val1);
-  if (!SWIG_IsOK(ecode1)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_form_name" "', argument " "1"" of type '" "sortid_form""'");
-  } 
-  arg1 = static_cast< sortid_form >(val1);result = (char *)sortid_form_name(arg1);
-  jsresult = result ? Napi::String::New(env, result) : env.Null();
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_NOTATION_OTHER_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NOTATION_OTHER));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_NOTATION_NUMBER_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NOTATION_NUMBER));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_NOTATION_UUID_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NOTATION_UUID));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_NOT_A_DIGIT_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(255));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_TIMED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_TIMED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_SORTED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_SORTED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_NAMED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NAMED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_NUMBERED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_NUMBERED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COUNTED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COUNTED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_MIXED_CASE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_MIXED_CASE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ROUNDS_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROUNDS));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_SHARES_STATE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_SHARES_STATE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_GENERATES_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_GENERATES));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_SPEC_MAX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(4096));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_SPEC_SIZE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >((4096+1)));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_SPACES_MAX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(1000000));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_scheme_name(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  size_t arg1 ;
-  size_t val1 ;
-  int ecode1 = 0 ;
-  char *result = 0 ;
-  
-  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_scheme_name.");
-  }
-  
-  ecode1 = SWIG_AsVal_size_t(info[0], &val1);
-  if (!SWIG_IsOK(ecode1)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_scheme_name" "', argument " "1"" of type '" "size_t""'");
-  } 
-  arg1 = static_cast< size_t >(val1);result = (char *)sortid_scheme_name(SWIG_STD_MOVE(*(&arg1)));
-  jsresult = result ? Napi::String::New(env, result) : env.Null();
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
 
 
 // js_global_function
@@ -2498,61 +1765,6 @@ fail:
 
 
 // js_global_function
-Napi::Value _wrap_sortid_scheme_restore(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  char *arg3 = 0 ;
-  size_t arg4 ;
-  sortid_scheme **arg5 = 0 ;
-  sortid_error *arg6 = 0 ;
-  Text text1 ;
-  Text text3 ;
-  sortid_scheme *scheme5 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_scheme_restore.");
-  }
-  
-  arg5 = &scheme5;
-  arg6 = &_global_why;
-  {
-    {
-      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg1 = text1.chars;
-      arg2 = text1.size;
-    }
-  }
-  {
-    {
-      if (!text3.read(env, info[1])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg3 = text3.chars;
-      arg4 = text3.size;
-    }
-  }
-  result = (sortid_status)sortid_scheme_restore((char const *)arg1,SWIG_STD_MOVE(*(&arg2)),(char const *)arg3,SWIG_STD_MOVE(*(&arg4)),arg5,arg6);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
-  jsresult = from_scheme(env, *arg5);
-  
-  
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
 Napi::Value _wrap_sortid_scheme_info(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
@@ -2587,300 +1799,76 @@ fail:
 }
 
 
-// js_global_getter
-Napi::Value exports_SORTID_OPTIONS_MAX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(32));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_SOUND_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_SOUND));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_CANNOT_HOLD_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_CANNOT_HOLD));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_VARIES_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_VARIES));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_OVERFLOWED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_OVERFLOWED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_OVERFLOWS_SOON_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_OVERFLOWS_SOON));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_STARTS_TOO_HIGH_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_STARTS_TOO_HIGH));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COLUMN_LOSES_PREFIX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_COLUMN_LOSES_PREFIX));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_TEXT_SIZE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(256));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_COUNT_MAX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(16777216));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
 // js_global_function
-Napi::Value _wrap_sortid_generate(const Napi::CallbackInfo &info) {
+Napi::Value _wrap_sortid_spec_add(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  sortid_time arg2 ;
-  sortid_id *arg3 = 0 ;
-  size_t arg4 ;
-  sortid_error *arg5 = 0 ;
-  sortid_id id3 = {
-    
-  } ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_generate.");
-  }
-  
-  {
-    arg3 = &id3;
-    arg4 = 1;
-  }
-  arg5 = &_global_why;
-  {
-    arg1 = to_scheme(env, info[0]);
-  }
-  {
-    arg2 = to_time(env, info[1]);
-  }
-  result = (sortid_status)sortid_generate((sortid_scheme const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3,SWIG_STD_MOVE(*(&arg4)),arg5);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
-  jsresult = from_id(env, *arg3);
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_generate_text(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  sortid_time arg2 ;
+  char *arg1 = 0 ;
+  size_t arg2 ;
   char *arg3 = 0 ;
   size_t arg4 ;
-  sortid_error *arg5 = 0 ;
-  char text3[SORTID_TEXT_SIZE] ;
+  char *arg5 = 0 ;
+  size_t arg6 ;
+  int arg7 ;
+  char *arg8 = 0 ;
+  size_t arg9 ;
+  sortid_error *arg10 = 0 ;
+  Text text1 ;
+  Text text3 ;
+  Text text5 ;
+  int val7 ;
+  int ecode7 = 0 ;
+  char text8[SORTID_SPEC_SIZE] ;
   sortid_error _global_why ;
   sortid_status result;
   
-  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_generate_text.");
+  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_spec_add.");
   }
   
   {
-    arg3 = text3;
-    arg4 = 1;
+    text8[0] = 0;
+    arg8 = text8;
+    arg9 = sizeof text8;
   }
-  arg5 = &_global_why;
+  arg10 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    {
+      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
+      arg1 = text1.chars;
+      arg2 = text1.size;
+    }
   }
   {
-    arg2 = to_time(env, info[1]);
+    {
+      if (!text3.read(env, info[1])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
+      arg3 = text3.chars;
+      arg4 = text3.size;
+    }
   }
-  result = (sortid_status)sortid_generate_text((sortid_scheme const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3,SWIG_STD_MOVE(*(&arg4)),arg5);
+  {
+    {
+      if (!text5.read(env, info[2])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
+      arg5 = text5.chars;
+      arg6 = text5.size;
+    }
+  }
+  ecode7 = SWIG_AsVal_int(info[3], &val7);
+  if (!SWIG_IsOK(ecode7)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode7), "in method '" "sortid_spec_add" "', argument " "7"" of type '" "int""'");
+  } 
+  arg7 = static_cast< int >(val7);result = (sortid_status)sortid_spec_add((char const *)arg1,SWIG_STD_MOVE(*(&arg2)),(char const *)arg3,SWIG_STD_MOVE(*(&arg4)),(char const *)arg5,SWIG_STD_MOVE(*(&arg6)),arg7,arg8,SWIG_STD_MOVE(*(&arg9)),arg10);
   {
     if (result != SORTID_OK) fail(info.This(), _global_why);
     jsresult = env.Undefined();
   }
-  jsresult = Napi::String::New(env, arg3);
+  jsresult = Napi::String::New(env, arg8);
   
   
   
   
-  return jsresult;
   
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_OUTPUT_IDS_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
   
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_OUTPUT_IDS));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_OUTPUT_TEXT_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_OUTPUT_TEXT));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_OUTPUT_BYTES_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_OUTPUT_BYTES));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_OUTPUT_WORDS_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_OUTPUT_WORDS));
   
   return jsresult;
   
@@ -3073,156 +2061,6 @@ fail:
 }
 
 
-// js_global_getter
-Napi::Value exports_SORTID_ROLE_TIME_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROLE_TIME));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ROLE_RANDOM_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROLE_RANDOM));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ROLE_SEQUENCE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROLE_SEQUENCE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ROLE_NODE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROLE_NODE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ROLE_CONSTANT_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROLE_CONSTANT));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_ROLE_DATA_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_ROLE_DATA));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_UNSET_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_UNSET));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FIXED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_FIXED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_LEASED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_LEASED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_FIELDS_MAX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(12));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
 // js_global_function
 Napi::Value _wrap_sortid_fields(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
@@ -3327,21 +2165,6 @@ fail:
 }
 
 
-// js_global_getter
-Napi::Value exports_SORTID_MATCHES_MAX_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(8));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
 // js_global_function
 Napi::Value _wrap_sortid_identify(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
@@ -3382,276 +2205,6 @@ Napi::Value _wrap_sortid_identify(const Napi::CallbackInfo &info) {
       list[i] = match;
     }
     jsresult = list;
-  }
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_STATE_DAMAGED_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_STATE_DAMAGED));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_STATE_LIVE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_STATE_LIVE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_STATE_BACKFILL_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_STATE_BACKFILL));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_STATE_LEASE_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_STATE_LEASE));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_getter
-Napi::Value exports_SORTID_STATE_TICKET_get(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  
-  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(SORTID_STATE_TICKET));
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_state_folder(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  char text1[SORTID_SPEC_MAX] ;
-  size_t result;
-  
-  if(static_cast<int>(info.Length()) < 0 || static_cast<int>(info.Length()) > 0) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_state_folder.");
-  }
-  
-  {
-    text1[0] = 0;
-    arg1 = text1;
-    arg2 = sizeof text1;
-  }
-  result = sortid_state_folder(arg1,SWIG_STD_MOVE(*(&arg2)));
-  jsresult = SWIG_From_size_t  SWIG_NAPI_FROM_CALL_ARGS(static_cast< size_t >(result));
-  jsresult = Napi::String::New(env, arg1);
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_state_list(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  char *arg1 = 0 ;
-  sortid_state *arg2 = 0 ;
-  size_t arg3 ;
-  size_t *arg4 = 0 ;
-  sortid_error *arg5 = 0 ;
-  int res1 ;
-  char *buf1 = 0 ;
-  int alloc1 = 0 ;
-  size_t count2 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_state_list.");
-  }
-  
-  {
-    arg2 = nullptr;
-    arg3 = 0;
-    arg4 = &count2;
-  }
-  arg5 = &_global_why;
-  res1 = SWIG_AsCharPtrAndSize(info[0], &buf1, NULL, &alloc1);
-  if (!SWIG_IsOK(res1)) {
-    SWIG_exception_fail(SWIG_ArgError(res1), "in method '" "sortid_state_list" "', argument " "1"" of type '" "char const *""'");
-  }
-  arg1 = reinterpret_cast< char * >(buf1);result = (sortid_status)sortid_state_list((char const *)arg1,arg2,SWIG_STD_MOVE(*(&arg3)),arg4,arg5);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
-  jsresult = Napi::Number::New(env, *arg4);
-  if (alloc1 == SWIG_NEWOBJ) delete[] buf1;
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_state_reset(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  sortid_error *arg2 = 0 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_state_reset.");
-  }
-  
-  arg2 = &_global_why;
-  {
-    arg1 = to_scheme(env, info[0]);
-  }
-  result = (sortid_status)sortid_state_reset((sortid_scheme const *)arg1,arg2);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_lease_grant(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  uint64_t arg2 ;
-  sortid_time arg3 ;
-  sortid_time arg4 ;
-  sortid_error *arg5 = 0 ;
-  bool lossless2 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_grant.");
-  }
-  
-  arg5 = &_global_why;
-  {
-    arg1 = to_scheme(env, info[0]);
-  }
-  {
-    arg2 = info[1].As<Napi::BigInt>().Uint64Value(&lossless2);
-  }
-  {
-    arg3 = to_time(env, info[2]);
-  }
-  {
-    arg4 = to_time(env, info[3]);
-  }
-  result = (sortid_status)sortid_lease_grant((sortid_scheme const *)arg1,SWIG_STD_MOVE(*(&arg2)),SWIG_STD_MOVE(*(&arg3)),SWIG_STD_MOVE(*(&arg4)),arg5);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_lease_check(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  uint64_t arg2 ;
-  sortid_error *arg3 = 0 ;
-  bool lossless2 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_check.");
-  }
-  
-  arg3 = &_global_why;
-  {
-    arg1 = to_scheme(env, info[0]);
-  }
-  {
-    arg2 = info[1].As<Napi::BigInt>().Uint64Value(&lossless2);
-  }
-  result = (sortid_status)sortid_lease_check((sortid_scheme const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
   }
   
   
@@ -3759,14 +2312,16 @@ fail:
 static swig_type_info _swigt__p_char = {"_p_char", "char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_int64_t = {"_p_int64_t", "sortid_time *|int64_t *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **", 0, 0, (void*)0, 0};
-static swig_type_info _swigt__p_size_t = {"_p_size_t", "size_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_option = {"_p_sortid_option", "sortid_option *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_output = {"_p_sortid_output", "sortid_output *|enum sortid_output *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_role = {"_p_sortid_role", "sortid_role *|enum sortid_role *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_scheme = {"_p_sortid_scheme", "sortid_scheme *", 0, 0, (void*)0, 0};
@@ -3781,14 +2336,16 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_char,
   &_swigt__p_int64_t,
   &_swigt__p_p_sortid_scheme,
-  &_swigt__p_size_t,
+  &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
+  &_swigt__p_sortid_info,
   &_swigt__p_sortid_match,
   &_swigt__p_sortid_notation,
+  &_swigt__p_sortid_option,
   &_swigt__p_sortid_output,
   &_swigt__p_sortid_role,
   &_swigt__p_sortid_scheme,
@@ -3803,14 +2360,16 @@ static swig_type_info *swig_type_initial[] = {
 static swig_cast_info _swigc__p_char[] = {  {&_swigt__p_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_int64_t[] = {  {&_swigt__p_int64_t, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
-static swig_cast_info _swigc__p_size_t[] = {  {&_swigt__p_size_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_option[] = {  {&_swigt__p_sortid_option, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_output[] = {  {&_swigt__p_sortid_output, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_role[] = {  {&_swigt__p_sortid_role, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_scheme[] = {  {&_swigt__p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
@@ -3825,14 +2384,16 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_char,
   _swigc__p_int64_t,
   _swigc__p_p_sortid_scheme,
-  _swigc__p_size_t,
+  _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
+  _swigc__p_sortid_info,
   _swigc__p_sortid_match,
   _swigc__p_sortid_notation,
+  _swigc__p_sortid_option,
   _swigc__p_sortid_output,
   _swigc__p_sortid_role,
   _swigc__p_sortid_scheme,
@@ -4314,317 +2875,9 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   
 
   /* create and register namespace objects */
-  // jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_VERSION_get, JS_veto_set_variable>("SORTID_VERSION");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OK_get, JS_veto_set_variable>("SORTID_OK");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_SPEC_get, JS_veto_set_variable>("SORTID_ERR_SPEC");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_INVALID_get, JS_veto_set_variable>("SORTID_ERR_INVALID");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_RANGE_get, JS_veto_set_variable>("SORTID_ERR_RANGE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_UNSUPPORTED_get, JS_veto_set_variable>("SORTID_ERR_UNSUPPORTED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_CLOCK_get, JS_veto_set_variable>("SORTID_ERR_CLOCK");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_STATE_get, JS_veto_set_variable>("SORTID_ERR_STATE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ERR_SYSTEM_get, JS_veto_set_variable>("SORTID_ERR_SYSTEM");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_BUSY_get, JS_veto_set_variable>("SORTID_BUSY");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_OTHER_get, JS_veto_set_variable>("SORTID_REASON_OTHER");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_UNKNOWN_SCHEME_get, JS_veto_set_variable>("SORTID_REASON_UNKNOWN_SCHEME");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_UNKNOWN_OPTION_get, JS_veto_set_variable>("SORTID_REASON_UNKNOWN_OPTION");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_REASON_BAD_WORD_get, JS_veto_set_variable>("SORTID_REASON_BAD_WORD");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_version", _wrap_sortid_version);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_TIME_SIZE_get, JS_veto_set_variable>("SORTID_TIME_SIZE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_parse_time", _wrap_sortid_parse_time);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_format_time", _wrap_sortid_format_time);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_INT_get, JS_veto_set_variable>("SORTID_FORM_INT");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_UUID_get, JS_veto_set_variable>("SORTID_FORM_UUID");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_TEXT_get, JS_veto_set_variable>("SORTID_FORM_TEXT");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_BYTES_get, JS_veto_set_variable>("SORTID_FORM_BYTES");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_BASE36_get, JS_veto_set_variable>("SORTID_FORM_BASE36");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_SIGNED_get, JS_veto_set_variable>("SORTID_FORM_SIGNED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FORM_SHIFTED_get, JS_veto_set_variable>("SORTID_FORM_SHIFTED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_form_name", _wrap_sortid_form_name);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOTATION_OTHER_get, JS_veto_set_variable>("SORTID_NOTATION_OTHER");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOTATION_NUMBER_get, JS_veto_set_variable>("SORTID_NOTATION_NUMBER");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOTATION_UUID_get, JS_veto_set_variable>("SORTID_NOTATION_UUID");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NOT_A_DIGIT_get, JS_veto_set_variable>("SORTID_NOT_A_DIGIT");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_TIMED_get, JS_veto_set_variable>("SORTID_TIMED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SORTED_get, JS_veto_set_variable>("SORTID_SORTED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NAMED_get, JS_veto_set_variable>("SORTID_NAMED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_NUMBERED_get, JS_veto_set_variable>("SORTID_NUMBERED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COUNTED_get, JS_veto_set_variable>("SORTID_COUNTED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_MIXED_CASE_get, JS_veto_set_variable>("SORTID_MIXED_CASE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROUNDS_get, JS_veto_set_variable>("SORTID_ROUNDS");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SHARES_STATE_get, JS_veto_set_variable>("SORTID_SHARES_STATE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_GENERATES_get, JS_veto_set_variable>("SORTID_GENERATES");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SPEC_MAX_get, JS_veto_set_variable>("SORTID_SPEC_MAX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SPEC_SIZE_get, JS_veto_set_variable>("SORTID_SPEC_SIZE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_SPACES_MAX_get, JS_veto_set_variable>("SORTID_SPACES_MAX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_name", _wrap_sortid_scheme_name);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
+  // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_new", _wrap_sortid_scheme_new);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_restore", _wrap_sortid_scheme_restore);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));
@@ -4636,114 +2889,9 @@ do {
     pd
   }));
 } while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OPTIONS_MAX_get, JS_veto_set_variable>("SORTID_OPTIONS_MAX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_SOUND_get, JS_veto_set_variable>("SORTID_COLUMN_SOUND");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_CANNOT_HOLD_get, JS_veto_set_variable>("SORTID_COLUMN_CANNOT_HOLD");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_VARIES_get, JS_veto_set_variable>("SORTID_COLUMN_VARIES");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_OVERFLOWED_get, JS_veto_set_variable>("SORTID_COLUMN_OVERFLOWED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_OVERFLOWS_SOON_get, JS_veto_set_variable>("SORTID_COLUMN_OVERFLOWS_SOON");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_STARTS_TOO_HIGH_get, JS_veto_set_variable>("SORTID_COLUMN_STARTS_TOO_HIGH");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COLUMN_LOSES_PREFIX_get, JS_veto_set_variable>("SORTID_COLUMN_LOSES_PREFIX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_TEXT_SIZE_get, JS_veto_set_variable>("SORTID_TEXT_SIZE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_COUNT_MAX_get, JS_veto_set_variable>("SORTID_COUNT_MAX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
 // jsnapi_register_global_function
 do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_generate", _wrap_sortid_generate);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_generate_text", _wrap_sortid_generate_text);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OUTPUT_IDS_get, JS_veto_set_variable>("SORTID_OUTPUT_IDS");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OUTPUT_TEXT_get, JS_veto_set_variable>("SORTID_OUTPUT_TEXT");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OUTPUT_BYTES_get, JS_veto_set_variable>("SORTID_OUTPUT_BYTES");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_OUTPUT_WORDS_get, JS_veto_set_variable>("SORTID_OUTPUT_WORDS");
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_spec_add", _wrap_sortid_spec_add);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));
@@ -4776,76 +2924,6 @@ do {
     pd
   }));
 } while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROLE_TIME_get, JS_veto_set_variable>("SORTID_ROLE_TIME");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROLE_RANDOM_get, JS_veto_set_variable>("SORTID_ROLE_RANDOM");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROLE_SEQUENCE_get, JS_veto_set_variable>("SORTID_ROLE_SEQUENCE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROLE_NODE_get, JS_veto_set_variable>("SORTID_ROLE_NODE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROLE_CONSTANT_get, JS_veto_set_variable>("SORTID_ROLE_CONSTANT");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_ROLE_DATA_get, JS_veto_set_variable>("SORTID_ROLE_DATA");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_UNSET_get, JS_veto_set_variable>("SORTID_UNSET");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FIXED_get, JS_veto_set_variable>("SORTID_FIXED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_LEASED_get, JS_veto_set_variable>("SORTID_LEASED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_FIELDS_MAX_get, JS_veto_set_variable>("SORTID_FIELDS_MAX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_fields", _wrap_sortid_fields);
@@ -4860,86 +2938,9 @@ do {
     pd
   }));
 } while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_MATCHES_MAX_get, JS_veto_set_variable>("SORTID_MATCHES_MAX");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_identify", _wrap_sortid_identify);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_STATE_DAMAGED_get, JS_veto_set_variable>("SORTID_STATE_DAMAGED");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_STATE_LIVE_get, JS_veto_set_variable>("SORTID_STATE_LIVE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_STATE_BACKFILL_get, JS_veto_set_variable>("SORTID_STATE_BACKFILL");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_STATE_LEASE_get, JS_veto_set_variable>("SORTID_STATE_LEASE");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_variable
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Accessor<exports_SORTID_STATE_TICKET_get, JS_veto_set_variable>("SORTID_STATE_TICKET");
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_state_folder", _wrap_sortid_state_folder);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_state_list", _wrap_sortid_state_list);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_state_reset", _wrap_sortid_state_reset);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_grant", _wrap_sortid_lease_grant);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_check", _wrap_sortid_lease_check);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

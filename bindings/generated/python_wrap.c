@@ -3219,7 +3219,7 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_p_sortid_scheme swig_types[3]
 #define SWIGTYPE_p_short swig_types[4]
 #define SWIGTYPE_p_signed_char swig_types[5]
-#define SWIGTYPE_p_size_t swig_types[6]
+#define SWIGTYPE_p_sortid_column swig_types[6]
 #define SWIGTYPE_p_sortid_column_fault swig_types[7]
 #define SWIGTYPE_p_sortid_error swig_types[8]
 #define SWIGTYPE_p_sortid_field swig_types[9]
@@ -3228,19 +3228,20 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_sortid_info swig_types[12]
 #define SWIGTYPE_p_sortid_match swig_types[13]
 #define SWIGTYPE_p_sortid_notation swig_types[14]
-#define SWIGTYPE_p_sortid_output swig_types[15]
-#define SWIGTYPE_p_sortid_role swig_types[16]
-#define SWIGTYPE_p_sortid_scheme swig_types[17]
-#define SWIGTYPE_p_sortid_setting swig_types[18]
-#define SWIGTYPE_p_sortid_state swig_types[19]
-#define SWIGTYPE_p_sortid_state_kind swig_types[20]
-#define SWIGTYPE_p_sortid_status swig_types[21]
-#define SWIGTYPE_p_unsigned_char swig_types[22]
-#define SWIGTYPE_p_unsigned_int swig_types[23]
-#define SWIGTYPE_p_unsigned_long_long swig_types[24]
-#define SWIGTYPE_p_unsigned_short swig_types[25]
-static swig_type_info *swig_types[27];
-static swig_module_info swig_module = {swig_types, 26, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_option swig_types[15]
+#define SWIGTYPE_p_sortid_output swig_types[16]
+#define SWIGTYPE_p_sortid_role swig_types[17]
+#define SWIGTYPE_p_sortid_scheme swig_types[18]
+#define SWIGTYPE_p_sortid_setting swig_types[19]
+#define SWIGTYPE_p_sortid_state swig_types[20]
+#define SWIGTYPE_p_sortid_state_kind swig_types[21]
+#define SWIGTYPE_p_sortid_status swig_types[22]
+#define SWIGTYPE_p_unsigned_char swig_types[23]
+#define SWIGTYPE_p_unsigned_int swig_types[24]
+#define SWIGTYPE_p_unsigned_long_long swig_types[25]
+#define SWIGTYPE_p_unsigned_short swig_types[26]
+static swig_type_info *swig_types[28];
+static swig_module_info swig_module = {swig_types, 27, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -3465,20 +3466,46 @@ SWIG_AsVal_long (PyObject *obj, long* val)
 }
 
 
+#ifdef SWIG_LONG_LONG_AVAILABLE
 SWIGINTERN int
-SWIG_AsVal_int (PyObject * obj, int *val)
+SWIG_AsVal_long_SS_long (PyObject *obj, long long *val)
 {
-  long v;
-  int res = SWIG_AsVal_long (obj, &v);
-  if (SWIG_IsOK(res)) {
-    if ((v < INT_MIN || v > INT_MAX)) {
-      return SWIG_OverflowError;
+  int res = SWIG_TypeError;
+  if (PyLong_Check(obj)) {
+    long long v = PyLong_AsLongLong(obj);
+    if (!PyErr_Occurred()) {
+      if (val) *val = v;
+      return SWIG_OK;
     } else {
-      if (val) *val = (int)(v);
+      PyErr_Clear();
+      res = SWIG_OverflowError;
     }
-  }  
+  } else {
+    long v;
+    res = SWIG_AsVal_long (obj,&v);
+    if (SWIG_IsOK(res)) {
+      if (val) *val = v;
+      return res;
+    }
+  }
+#ifdef SWIG_PYTHON_CAST_MODE
+  {
+    const double mant_max = 1LL << DBL_MANT_DIG;
+    const double mant_min = -mant_max;
+    double d;
+    res = SWIG_AsVal_double (obj,&d);
+    if (SWIG_IsOK(res) && !SWIG_CanCastAsInteger(&d, mant_min, mant_max))
+      return SWIG_OverflowError;
+    if (SWIG_IsOK(res) && SWIG_CanCastAsInteger(&d, mant_min, mant_max)) {
+      if (val) *val = (long long)(d);
+      return SWIG_AddCast(res);
+    }
+    res = SWIG_TypeError;
+  }
+#endif
   return res;
 }
+#endif
 
 
 /* Return string from Python obj. NOTE: obj must remain in scope in order
@@ -3657,48 +3684,6 @@ SWIG_AsVal_size_t (PyObject * obj, size_t *val)
 }
 
 
-#ifdef SWIG_LONG_LONG_AVAILABLE
-SWIGINTERN int
-SWIG_AsVal_long_SS_long (PyObject *obj, long long *val)
-{
-  int res = SWIG_TypeError;
-  if (PyLong_Check(obj)) {
-    long long v = PyLong_AsLongLong(obj);
-    if (!PyErr_Occurred()) {
-      if (val) *val = v;
-      return SWIG_OK;
-    } else {
-      PyErr_Clear();
-      res = SWIG_OverflowError;
-    }
-  } else {
-    long v;
-    res = SWIG_AsVal_long (obj,&v);
-    if (SWIG_IsOK(res)) {
-      if (val) *val = v;
-      return res;
-    }
-  }
-#ifdef SWIG_PYTHON_CAST_MODE
-  {
-    const double mant_max = 1LL << DBL_MANT_DIG;
-    const double mant_min = -mant_max;
-    double d;
-    res = SWIG_AsVal_double (obj,&d);
-    if (SWIG_IsOK(res) && !SWIG_CanCastAsInteger(&d, mant_min, mant_max))
-      return SWIG_OverflowError;
-    if (SWIG_IsOK(res) && SWIG_CanCastAsInteger(&d, mant_min, mant_max)) {
-      if (val) *val = (long long)(d);
-      return SWIG_AddCast(res);
-    }
-    res = SWIG_TypeError;
-  }
-#endif
-  return res;
-}
-#endif
-
-
   #define SWIG_From_long   PyLong_FromLong 
 
 
@@ -3735,33 +3720,25 @@ SWIG_From_size_t  (size_t value)
 #endif
 }
 
+
+SWIGINTERN int
+SWIG_AsVal_int (PyObject * obj, int *val)
+{
+  long v;
+  int res = SWIG_AsVal_long (obj, &v);
+  if (SWIG_IsOK(res)) {
+    if ((v < INT_MIN || v > INT_MAX)) {
+      return SWIG_OverflowError;
+    } else {
+      if (val) *val = (int)(v);
+    }
+  }  
+  return res;
+}
+
 #ifdef __cplusplus
 extern "C" {
 #endif
-SWIGINTERN PyObject *_wrap_sortid_status_name(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_status arg1 ;
-  int val1 ;
-  int ecode1 = 0 ;
-  PyObject *swig_obj[1] ;
-  char *result = 0 ;
-  
-  (void)self;
-  if (!args) SWIG_fail;
-  swig_obj[0] = args;
-  ecode1 = SWIG_AsVal_int(swig_obj[0], &val1);
-  if (!SWIG_IsOK(ecode1)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_status_name" "', argument " "1"" of type '" "sortid_status""'");
-  } 
-  arg1 = (sortid_status)(val1);
-  result = (char *)sortid_status_name(arg1);
-  resultobj = SWIG_FromCharPtr((const char *)result);
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
 SWIGINTERN PyObject *_wrap_sortid_version(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   char *result = 0 ;
@@ -3776,50 +3753,6 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_parse_time(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  sortid_time *arg3 = 0 ;
-  sortid_error *arg4 = 0 ;
-  text_view view1 = {
-    0
-  } ;
-  sortid_time time3 ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[1] ;
-  sortid_status result;
-  
-  arg3 = &time3;
-  arg4 = &_global_why;
-  (void)self;
-  if (!args) SWIG_fail;
-  swig_obj[0] = args;
-  {
-    if (text_view_open(&view1, swig_obj[0]) < 0) SWIG_fail;
-    arg1 = (char *)view1.data;
-    arg2 = view1.size;
-  }
-  result = (sortid_status)sortid_parse_time((char const *)arg1,arg2,arg3,arg4);
-  {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  {
-    Py_SETREF(resultobj, PyLong_FromLongLong(*arg3));
-    if (!resultobj) SWIG_fail;
-  }
-  text_view_close(&view1);
-  return resultobj;
-fail:
-  text_view_close(&view1);
-  return NULL;
-}
-
-
 SWIGINTERN PyObject *_wrap_sortid_format_time(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_time arg1 ;
@@ -3827,7 +3760,7 @@ SWIGINTERN PyObject *_wrap_sortid_format_time(PyObject *self, PyObject *args) {
   size_t arg3 ;
   long long val1 ;
   int ecode1 = 0 ;
-  char text2[SORTID_SPEC_MAX] ;
+  char text2[SORTID_SPEC_SIZE] ;
   PyObject *swig_obj[1] ;
   size_t result;
   
@@ -3847,7 +3780,7 @@ SWIGINTERN PyObject *_wrap_sortid_format_time(PyObject *self, PyObject *args) {
   result = sortid_format_time(arg1,arg2,arg3);
   resultobj = SWIG_From_size_t((size_t)(result));
   {
-    Py_SETREF(resultobj, PyUnicode_DecodeFSDefault(arg2));
+    Py_SETREF(resultobj, PyUnicode_DecodeUTF8(arg2, (Py_ssize_t)strlen(arg2), "surrogatepass"));
     if (!resultobj) SWIG_fail;
   }
   return resultobj;
@@ -4026,36 +3959,63 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_generate(PyObject *self, PyObject *args) {
+SWIGINTERN PyObject *_wrap_sortid_spec_add(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
-  sortid_scheme *arg1 = 0 ;
-  sortid_time arg2 ;
-  sortid_id *arg3 = 0 ;
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  char *arg3 = 0 ;
   size_t arg4 ;
-  sortid_error *arg5 = 0 ;
-  SchemeObject *_global_owner ;
-  long long val2 ;
-  int ecode2 = 0 ;
-  sortid_id made3 ;
+  char *arg5 = 0 ;
+  size_t arg6 ;
+  int arg7 ;
+  char *arg8 = 0 ;
+  size_t arg9 ;
+  sortid_error *arg10 = 0 ;
+  text_view view1 = {
+    0
+  } ;
+  text_view view3 = {
+    0
+  } ;
+  text_view view5 = {
+    0
+  } ;
+  int val7 ;
+  int ecode7 = 0 ;
+  char text8[SORTID_SPEC_SIZE] ;
   sortid_error _global_why ;
-  PyObject *swig_obj[2] ;
+  PyObject *swig_obj[4] ;
   sortid_status result;
   
-  arg3 = &made3; arg4 = 1;
-  arg5 = &_global_why;
-  (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_generate", 2, 2, swig_obj)) SWIG_fail;
   {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
+    text8[0] = 0;
+    arg8 = text8;
+    arg9 = sizeof text8;
   }
-  ecode2 = SWIG_AsVal_long_SS_long(swig_obj[1], &val2);
-  if (!SWIG_IsOK(ecode2)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_generate" "', argument " "2"" of type '" "sortid_time""'");
+  arg10 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_spec_add", 4, 4, swig_obj)) SWIG_fail;
+  {
+    if (text_view_open(&view1, swig_obj[0]) < 0) SWIG_fail;
+    arg1 = (char *)view1.data;
+    arg2 = view1.size;
+  }
+  {
+    if (text_view_open(&view3, swig_obj[1]) < 0) SWIG_fail;
+    arg3 = (char *)view3.data;
+    arg4 = view3.size;
+  }
+  {
+    if (text_view_open(&view5, swig_obj[2]) < 0) SWIG_fail;
+    arg5 = (char *)view5.data;
+    arg6 = view5.size;
+  }
+  ecode7 = SWIG_AsVal_int(swig_obj[3], &val7);
+  if (!SWIG_IsOK(ecode7)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode7), "in method '" "sortid_spec_add" "', argument " "7"" of type '" "int""'");
   } 
-  arg2 = (sortid_time)(val2);
-  result = (sortid_status)sortid_generate((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
+  arg7 = (int)(val7);
+  result = (sortid_status)sortid_spec_add((char const *)arg1,arg2,(char const *)arg3,arg4,(char const *)arg5,arg6,arg7,arg8,arg9,arg10);
   {
     if (result != SORTID_OK) {
       raise_failure(&_global_why);
@@ -4064,7 +4024,115 @@ SWIGINTERN PyObject *_wrap_sortid_generate(PyObject *self, PyObject *args) {
     resultobj = SWIG_Py_Void();
   }
   {
-    Py_SETREF(resultobj, id_new(_global_owner, arg3));
+    Py_SETREF(resultobj, PyUnicode_DecodeUTF8(arg8, (Py_ssize_t)strlen(arg8), "surrogatepass"));
+    if (!resultobj) SWIG_fail;
+  }
+  text_view_close(&view1);
+  text_view_close(&view3);
+  text_view_close(&view5);
+  return resultobj;
+fail:
+  text_view_close(&view1);
+  text_view_close(&view3);
+  text_view_close(&view5);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_spec_set(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  char *arg4 = 0 ;
+  size_t arg5 ;
+  char *arg6 = 0 ;
+  size_t arg7 ;
+  sortid_error *arg8 = 0 ;
+  SchemeObject *_global_owner ;
+  text_view view2 = {
+    0
+  } ;
+  text_view view4 = {
+    0
+  } ;
+  char text6[SORTID_SPEC_SIZE] ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[3] ;
+  sortid_status result;
+  
+  {
+    text6[0] = 0;
+    arg6 = text6;
+    arg7 = sizeof text6;
+  }
+  arg8 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_spec_set", 3, 3, swig_obj)) SWIG_fail;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  {
+    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
+    arg2 = (char *)view2.data;
+    arg3 = view2.size;
+  }
+  {
+    if (text_view_open(&view4, swig_obj[2]) < 0) SWIG_fail;
+    arg4 = (char *)view4.data;
+    arg5 = view4.size;
+  }
+  result = (sortid_status)sortid_spec_set((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,(char const *)arg4,arg5,arg6,arg7,arg8);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  {
+    Py_SETREF(resultobj, PyUnicode_DecodeUTF8(arg6, (Py_ssize_t)strlen(arg6), "surrogatepass"));
+    if (!resultobj) SWIG_fail;
+  }
+  text_view_close(&view2);
+  text_view_close(&view4);
+  return resultobj;
+fail:
+  text_view_close(&view2);
+  text_view_close(&view4);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_spec_portable(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  SchemeObject *_global_owner ;
+  char text2[SORTID_SPEC_SIZE] ;
+  PyObject *swig_obj[1] ;
+  size_t result;
+  
+  {
+    text2[0] = 0;
+    arg2 = text2;
+    arg3 = sizeof text2;
+  }
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  result = sortid_spec_portable((struct sortid_scheme const *)arg1,arg2,arg3);
+  resultobj = SWIG_From_size_t((size_t)(result));
+  {
+    Py_SETREF(resultobj, PyUnicode_DecodeUTF8(arg2, (Py_ssize_t)strlen(arg2), "surrogatepass"));
     if (!resultobj) SWIG_fail;
   }
   return resultobj;
@@ -4073,45 +4141,42 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_generate_text(PyObject *self, PyObject *args) {
+SWIGINTERN PyObject *_wrap_sortid_column_advice(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_scheme *arg1 = 0 ;
-  sortid_time arg2 ;
-  char *arg3 = 0 ;
-  size_t arg4 ;
-  sortid_error *arg5 = 0 ;
+  sortid_form arg2 ;
+  sortid_time arg3 ;
+  sortid_column *arg4 = 0 ;
   SchemeObject *_global_owner ;
-  long long val2 ;
+  int val2 ;
   int ecode2 = 0 ;
-  char text3[SORTID_TEXT_SIZE] ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[2] ;
-  sortid_status result;
+  long long val3 ;
+  int ecode3 = 0 ;
+  sortid_column column4 ;
+  PyObject *swig_obj[3] ;
   
-  arg3 = text3; arg4 = 1;
-  arg5 = &_global_why;
+  arg4 = &column4;
   (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_generate_text", 2, 2, swig_obj)) SWIG_fail;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_column_advice", 3, 3, swig_obj)) SWIG_fail;
   {
     _global_owner = scheme_argument(swig_obj[0]);
     if (!_global_owner) SWIG_fail;
     arg1 = (sortid_scheme *)_global_owner->handle;
   }
-  ecode2 = SWIG_AsVal_long_SS_long(swig_obj[1], &val2);
+  ecode2 = SWIG_AsVal_int(swig_obj[1], &val2);
   if (!SWIG_IsOK(ecode2)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_generate_text" "', argument " "2"" of type '" "sortid_time""'");
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_column_advice" "', argument " "2"" of type '" "sortid_form""'");
   } 
-  arg2 = (sortid_time)(val2);
-  result = (sortid_status)sortid_generate_text((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
+  arg2 = (sortid_form)(val2);
+  ecode3 = SWIG_AsVal_long_SS_long(swig_obj[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_column_advice" "', argument " "3"" of type '" "sortid_time""'");
+  } 
+  arg3 = (sortid_time)(val3);
+  sortid_column_advice((struct sortid_scheme const *)arg1,arg2,arg3,arg4);
+  resultobj = SWIG_Py_Void();
   {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  {
-    Py_SETREF(resultobj, PyUnicode_FromString(arg3));
+    Py_SETREF(resultobj, column_to_dict(arg4));
     if (!resultobj) SWIG_fail;
   }
   return resultobj;
@@ -4408,203 +4473,6 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_state_folder(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  char text1[SORTID_SPEC_MAX] ;
-  size_t result;
-  
-  {
-    text1[0] = 0;
-    arg1 = text1;
-    arg2 = sizeof text1;
-  }
-  (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_state_folder", 0, 0, 0)) SWIG_fail;
-  result = sortid_state_folder(arg1,arg2);
-  resultobj = SWIG_From_size_t((size_t)(result));
-  {
-    Py_SETREF(resultobj, PyUnicode_DecodeFSDefault(arg1));
-    if (!resultobj) SWIG_fail;
-  }
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
-SWIGINTERN PyObject *_wrap_sortid_state_list(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  char *arg1 = 0 ;
-  sortid_state *arg2 = 0 ;
-  size_t arg3 ;
-  size_t *arg4 = 0 ;
-  sortid_error *arg5 = 0 ;
-  int res1 ;
-  char *buf1 = 0 ;
-  int alloc1 = 0 ;
-  size_t count2 ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[1] ;
-  sortid_status result;
-  
-  arg2 = NULL; arg3 = 0; arg4 = &count2;
-  arg5 = &_global_why;
-  (void)self;
-  if (!args) SWIG_fail;
-  swig_obj[0] = args;
-  res1 = SWIG_AsCharPtrAndSize(swig_obj[0], &buf1, NULL, &alloc1);
-  if (!SWIG_IsOK(res1)) {
-    SWIG_exception_fail(SWIG_ArgError(res1), "in method '" "sortid_state_list" "', argument " "1"" of type '" "char const *""'");
-  }
-  arg1 = (char *)(buf1);
-  result = (sortid_status)sortid_state_list((char const *)arg1,arg2,arg3,arg4,arg5);
-  {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  {
-    Py_SETREF(resultobj, PyLong_FromSize_t(*arg4));
-    if (!resultobj) SWIG_fail;
-  }
-  if (alloc1 == SWIG_NEWOBJ) free((char*)buf1);
-  return resultobj;
-fail:
-  if (alloc1 == SWIG_NEWOBJ) free((char*)buf1);
-  return NULL;
-}
-
-
-SWIGINTERN PyObject *_wrap_sortid_state_reset(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_scheme *arg1 = 0 ;
-  sortid_error *arg2 = 0 ;
-  SchemeObject *_global_owner ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[1] ;
-  sortid_status result;
-  
-  arg2 = &_global_why;
-  (void)self;
-  if (!args) SWIG_fail;
-  swig_obj[0] = args;
-  {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
-  }
-  result = (sortid_status)sortid_state_reset((struct sortid_scheme const *)arg1,arg2);
-  {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
-SWIGINTERN PyObject *_wrap_sortid_lease_grant(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_scheme *arg1 = 0 ;
-  uint64_t arg2 ;
-  sortid_time arg3 ;
-  sortid_time arg4 ;
-  sortid_error *arg5 = 0 ;
-  SchemeObject *_global_owner ;
-  unsigned long long val2 ;
-  int ecode2 = 0 ;
-  long long val3 ;
-  int ecode3 = 0 ;
-  long long val4 ;
-  int ecode4 = 0 ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[4] ;
-  sortid_status result;
-  
-  arg5 = &_global_why;
-  (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_grant", 4, 4, swig_obj)) SWIG_fail;
-  {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
-  }
-  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(swig_obj[1], &val2);
-  if (!SWIG_IsOK(ecode2)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_grant" "', argument " "2"" of type '" "uint64_t""'");
-  } 
-  arg2 = (uint64_t)(val2);
-  ecode3 = SWIG_AsVal_long_SS_long(swig_obj[2], &val3);
-  if (!SWIG_IsOK(ecode3)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_lease_grant" "', argument " "3"" of type '" "sortid_time""'");
-  } 
-  arg3 = (sortid_time)(val3);
-  ecode4 = SWIG_AsVal_long_SS_long(swig_obj[3], &val4);
-  if (!SWIG_IsOK(ecode4)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_lease_grant" "', argument " "4"" of type '" "sortid_time""'");
-  } 
-  arg4 = (sortid_time)(val4);
-  result = (sortid_status)sortid_lease_grant((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
-  {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
-SWIGINTERN PyObject *_wrap_sortid_lease_check(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_scheme *arg1 = 0 ;
-  uint64_t arg2 ;
-  sortid_error *arg3 = 0 ;
-  SchemeObject *_global_owner ;
-  unsigned long long val2 ;
-  int ecode2 = 0 ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[2] ;
-  sortid_status result;
-  
-  arg3 = &_global_why;
-  (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_check", 2, 2, swig_obj)) SWIG_fail;
-  {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
-  }
-  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(swig_obj[1], &val2);
-  if (!SWIG_IsOK(ecode2)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_check" "', argument " "2"" of type '" "uint64_t""'");
-  } 
-  arg2 = (uint64_t)(val2);
-  result = (sortid_status)sortid_lease_check((struct sortid_scheme const *)arg1,arg2,arg3);
-  {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
 SWIGINTERN PyObject *_wrap_sortid_testing_new(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   char *arg1 = 0 ;
@@ -4704,17 +4572,17 @@ fail:
 
 
 static PyMethodDef SwigMethods[] = {
-	 { "sortid_status_name", _wrap_sortid_status_name, METH_O, NULL},
 	 { "sortid_version", _wrap_sortid_version, METH_NOARGS, NULL},
-	 { "sortid_parse_time", _wrap_sortid_parse_time, METH_O, NULL},
 	 { "sortid_format_time", _wrap_sortid_format_time, METH_O, NULL},
 	 { "sortid_form_name", _wrap_sortid_form_name, METH_O, NULL},
 	 { "sortid_scheme_name", _wrap_sortid_scheme_name, METH_O, NULL},
 	 { "sortid_scheme_new", _wrap_sortid_scheme_new, METH_O, NULL},
 	 { "sortid_scheme_restore", _wrap_sortid_scheme_restore, METH_VARARGS, NULL},
 	 { "sortid_scheme_info", _wrap_sortid_scheme_info, METH_O, NULL},
-	 { "sortid_generate", _wrap_sortid_generate, METH_VARARGS, NULL},
-	 { "sortid_generate_text", _wrap_sortid_generate_text, METH_VARARGS, NULL},
+	 { "sortid_spec_add", _wrap_sortid_spec_add, METH_VARARGS, NULL},
+	 { "sortid_spec_set", _wrap_sortid_spec_set, METH_VARARGS, NULL},
+	 { "sortid_spec_portable", _wrap_sortid_spec_portable, METH_O, NULL},
+	 { "sortid_column_advice", _wrap_sortid_column_advice, METH_VARARGS, NULL},
 	 { "sortid_reseed", _wrap_sortid_reseed, METH_NOARGS, NULL},
 	 { "sortid_bound", _wrap_sortid_bound, METH_VARARGS, NULL},
 	 { "sortid_step", _wrap_sortid_step, METH_VARARGS, NULL},
@@ -4722,11 +4590,6 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_fields", _wrap_sortid_fields, METH_O, NULL},
 	 { "sortid_build", _wrap_sortid_build, METH_VARARGS, NULL},
 	 { "sortid_identify", _wrap_sortid_identify, METH_VARARGS, NULL},
-	 { "sortid_state_folder", _wrap_sortid_state_folder, METH_NOARGS, NULL},
-	 { "sortid_state_list", _wrap_sortid_state_list, METH_O, NULL},
-	 { "sortid_state_reset", _wrap_sortid_state_reset, METH_O, NULL},
-	 { "sortid_lease_grant", _wrap_sortid_lease_grant, METH_VARARGS, NULL},
-	 { "sortid_lease_check", _wrap_sortid_lease_check, METH_VARARGS, NULL},
 	 { "sortid_testing_new", _wrap_sortid_testing_new, METH_VARARGS, NULL},
 	 { "sortid_testing_set_clock", _wrap_sortid_testing_set_clock, METH_VARARGS, NULL},
 	 { NULL, NULL, 0, NULL }
@@ -4741,7 +4604,7 @@ static swig_type_info _swigt__p_long_long = {"_p_long_long", "int64_t *|int_fast
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **|struct sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
-static swig_type_info _swigt__p_size_t = {"_p_size_t", "size_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *|struct sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
@@ -4750,6 +4613,7 @@ static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *|struct sortid_match *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_option = {"_p_sortid_option", "sortid_option *|struct sortid_option *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_output = {"_p_sortid_output", "sortid_output *|enum sortid_output *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_role = {"_p_sortid_role", "sortid_role *|enum sortid_role *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_scheme = {"_p_sortid_scheme", "sortid_scheme *|struct sortid_scheme *", 0, 0, (void*)0, 0};
@@ -4769,7 +4633,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_short,
   &_swigt__p_signed_char,
-  &_swigt__p_size_t,
+  &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
@@ -4778,6 +4642,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_info,
   &_swigt__p_sortid_match,
   &_swigt__p_sortid_notation,
+  &_swigt__p_sortid_option,
   &_swigt__p_sortid_output,
   &_swigt__p_sortid_role,
   &_swigt__p_sortid_scheme,
@@ -4797,7 +4662,7 @@ static swig_cast_info _swigc__p_long_long[] = {  {&_swigt__p_long_long, 0, 0, 0}
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
-static swig_cast_info _swigc__p_size_t[] = {  {&_swigt__p_size_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
@@ -4806,6 +4671,7 @@ static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0}
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_option[] = {  {&_swigt__p_sortid_option, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_output[] = {  {&_swigt__p_sortid_output, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_role[] = {  {&_swigt__p_sortid_role, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_scheme[] = {  {&_swigt__p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
@@ -4825,7 +4691,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_p_sortid_scheme,
   _swigc__p_short,
   _swigc__p_signed_char,
-  _swigc__p_size_t,
+  _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
@@ -4834,6 +4700,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_info,
   _swigc__p_sortid_match,
   _swigc__p_sortid_notation,
+  _swigc__p_sortid_option,
   _swigc__p_sortid_output,
   _swigc__p_sortid_role,
   _swigc__p_sortid_scheme,
@@ -5532,6 +5399,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_ROUNDS",SWIG_From_int((int)(SORTID_ROUNDS)));
   SWIG_Python_SetConstant(d, "SORTID_SHARES_STATE",SWIG_From_int((int)(SORTID_SHARES_STATE)));
   SWIG_Python_SetConstant(d, "SORTID_GENERATES",SWIG_From_int((int)(SORTID_GENERATES)));
+  SWIG_Python_SetConstant(d, "SORTID_PREFIXED",SWIG_From_int((int)(SORTID_PREFIXED)));
   SWIG_Python_SetConstant(d, "SORTID_SPEC_MAX",SWIG_From_int((int)(4096)));
   SWIG_Python_SetConstant(d, "SORTID_SPEC_SIZE",SWIG_From_int((int)((4096+1))));
   SWIG_Python_SetConstant(d, "SORTID_SPACES_MAX",SWIG_From_int((int)(1000000)));

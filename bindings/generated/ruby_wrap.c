@@ -2119,27 +2119,29 @@ int SWIG_Ruby_arity( VALUE proc, int minimal )
 #define SWIGTYPE_p_p_sortid_scheme swig_types[3]
 #define SWIGTYPE_p_short swig_types[4]
 #define SWIGTYPE_p_signed_char swig_types[5]
-#define SWIGTYPE_p_size_t swig_types[6]
+#define SWIGTYPE_p_sortid_column swig_types[6]
 #define SWIGTYPE_p_sortid_column_fault swig_types[7]
 #define SWIGTYPE_p_sortid_error swig_types[8]
 #define SWIGTYPE_p_sortid_field swig_types[9]
 #define SWIGTYPE_p_sortid_form swig_types[10]
 #define SWIGTYPE_p_sortid_id swig_types[11]
-#define SWIGTYPE_p_sortid_match swig_types[12]
-#define SWIGTYPE_p_sortid_notation swig_types[13]
-#define SWIGTYPE_p_sortid_output swig_types[14]
-#define SWIGTYPE_p_sortid_role swig_types[15]
-#define SWIGTYPE_p_sortid_scheme swig_types[16]
-#define SWIGTYPE_p_sortid_setting swig_types[17]
-#define SWIGTYPE_p_sortid_state swig_types[18]
-#define SWIGTYPE_p_sortid_state_kind swig_types[19]
-#define SWIGTYPE_p_sortid_status swig_types[20]
-#define SWIGTYPE_p_unsigned_char swig_types[21]
-#define SWIGTYPE_p_unsigned_int swig_types[22]
-#define SWIGTYPE_p_unsigned_long_long swig_types[23]
-#define SWIGTYPE_p_unsigned_short swig_types[24]
-static swig_type_info *swig_types[26];
-static swig_module_info swig_module = {swig_types, 25, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_info swig_types[12]
+#define SWIGTYPE_p_sortid_match swig_types[13]
+#define SWIGTYPE_p_sortid_notation swig_types[14]
+#define SWIGTYPE_p_sortid_option swig_types[15]
+#define SWIGTYPE_p_sortid_output swig_types[16]
+#define SWIGTYPE_p_sortid_role swig_types[17]
+#define SWIGTYPE_p_sortid_scheme swig_types[18]
+#define SWIGTYPE_p_sortid_setting swig_types[19]
+#define SWIGTYPE_p_sortid_state swig_types[20]
+#define SWIGTYPE_p_sortid_state_kind swig_types[21]
+#define SWIGTYPE_p_sortid_status swig_types[22]
+#define SWIGTYPE_p_unsigned_char swig_types[23]
+#define SWIGTYPE_p_unsigned_int swig_types[24]
+#define SWIGTYPE_p_unsigned_long_long swig_types[25]
+#define SWIGTYPE_p_unsigned_short swig_types[26]
+static swig_type_info *swig_types[28];
+static swig_module_info swig_module = {swig_types, 27, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -2274,6 +2276,41 @@ SWIG_AsVal_int (VALUE obj, int *val)
 }
 
 
+#if defined(LLONG_MAX) && !defined(SWIG_LONG_LONG_AVAILABLE)
+#  define SWIG_LONG_LONG_AVAILABLE
+#endif
+
+
+#ifdef SWIG_LONG_LONG_AVAILABLE
+SWIGINTERN VALUE SWIG_AUX_NUM2LL(VALUE arg)
+{
+  VALUE *args = (VALUE *)arg;
+  VALUE obj = args[0];
+  VALUE type = TYPE(obj);
+  long long *res = (long long *)(args[1]);
+  *res = type == T_FIXNUM ? NUM2LL(obj) : rb_big2ll(obj);
+  return obj;
+}
+
+SWIGINTERN int
+SWIG_AsVal_long_SS_long (VALUE obj, long long *val)
+{
+  VALUE type = TYPE(obj);
+  if ((type == T_FIXNUM) || (type == T_BIGNUM)) {
+    long long v;
+    VALUE a[2];
+    a[0] = obj;
+    a[1] = (VALUE)(&v);
+    if (rb_rescue(VALUEFUNC(SWIG_AUX_NUM2LL), (VALUE)a, VALUEFUNC(SWIG_ruby_failed), 0) != Qnil) {
+      if (val) *val = v;
+      return SWIG_OK;
+    }
+  }
+  return SWIG_TypeError;
+}
+#endif
+
+
 SWIGINTERN int
 SWIG_AsCharPtrAndSize(VALUE obj, char** cptr, size_t* psize, int *alloc)
 {
@@ -2347,11 +2384,6 @@ SWIG_AsVal_unsigned_SS_long (VALUE obj, unsigned long *val)
 }
 
 
-#if defined(LLONG_MAX) && !defined(SWIG_LONG_LONG_AVAILABLE)
-#  define SWIG_LONG_LONG_AVAILABLE
-#endif
-
-
 #ifdef SWIG_LONG_LONG_AVAILABLE
 SWIGINTERN VALUE SWIG_AUX_NUM2ULL(VALUE arg)
 {
@@ -2403,36 +2435,6 @@ SWIG_AsVal_size_t (VALUE obj, size_t *val)
 #endif
   return res;
 }
-
-
-#ifdef SWIG_LONG_LONG_AVAILABLE
-SWIGINTERN VALUE SWIG_AUX_NUM2LL(VALUE arg)
-{
-  VALUE *args = (VALUE *)arg;
-  VALUE obj = args[0];
-  VALUE type = TYPE(obj);
-  long long *res = (long long *)(args[1]);
-  *res = type == T_FIXNUM ? NUM2LL(obj) : rb_big2ll(obj);
-  return obj;
-}
-
-SWIGINTERN int
-SWIG_AsVal_long_SS_long (VALUE obj, long long *val)
-{
-  VALUE type = TYPE(obj);
-  if ((type == T_FIXNUM) || (type == T_BIGNUM)) {
-    long long v;
-    VALUE a[2];
-    a[0] = obj;
-    a[1] = (VALUE)(&v);
-    if (rb_rescue(VALUEFUNC(SWIG_AUX_NUM2LL), (VALUE)a, VALUEFUNC(SWIG_ruby_failed), 0) != Qnil) {
-      if (val) *val = v;
-      return SWIG_OK;
-    }
-  }
-  return SWIG_TypeError;
-}
-#endif
 
 
 SWIGINTERNINLINE VALUE
@@ -2507,49 +2509,16 @@ fail:
 
 
 SWIGINTERN VALUE
-_wrap_parse_time(int argc, VALUE *argv, VALUE self) {
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  sortid_time *arg3 = 0 ;
-  sortid_error *arg4 = 0 ;
-  sortid_time time3 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  VALUE vresult = Qnil;
-  
-  arg3 = &time3;
-  arg4 = &_global_why;
-  if ((argc < 1) || (argc > 1)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
-  }
-  {
-    Check_Type(argv[0], T_STRING);
-    arg1 = RSTRING_PTR(argv[0]);
-    arg2 = (size_t)RSTRING_LEN(argv[0]);
-  }
-  result = (sortid_status)sortid_parse_time((char const *)arg1,arg2,arg3,arg4);
-  {
-    if (result != SORTID_OK)
-    native_raise(&_global_why);
-  }
-  vresult = native_time_new(*arg3);
-  return vresult;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
 _wrap_format_time(int argc, VALUE *argv, VALUE self) {
   sortid_time arg1 ;
   char *arg2 = 0 ;
   size_t arg3 ;
-  char text2[SORTID_SPEC_MAX] ;
+  char text2[SORTID_SPEC_SIZE] ;
   size_t result;
   VALUE vresult = Qnil;
   
   {
-    text2[0] = '\0';
+    text2[0] = 0;
     arg2 = text2;
     arg3 = sizeof text2;
   }
@@ -2711,35 +2680,59 @@ fail:
 
 
 SWIGINTERN VALUE
-_wrap_generate(int argc, VALUE *argv, VALUE self) {
-  sortid_scheme *arg1 = 0 ;
-  sortid_time arg2 ;
-  sortid_id *arg3 = 0 ;
+_wrap_spec_add(int argc, VALUE *argv, VALUE self) {
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  char *arg3 = 0 ;
   size_t arg4 ;
-  sortid_error *arg5 = 0 ;
-  VALUE _global_owner ;
-  sortid_id id3 ;
+  char *arg5 = 0 ;
+  size_t arg6 ;
+  int arg7 ;
+  char *arg8 = 0 ;
+  size_t arg9 ;
+  sortid_error *arg10 = 0 ;
+  int val7 ;
+  int ecode7 = 0 ;
+  char text8[SORTID_SPEC_SIZE] ;
   sortid_error _global_why ;
   sortid_status result;
   VALUE vresult = Qnil;
   
-  arg3 = &id3; arg4 = 1;
-  arg5 = &_global_why;
-  if ((argc < 2) || (argc > 2)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
+  {
+    text8[0] = 0;
+    arg8 = text8;
+    arg9 = sizeof text8;
+  }
+  arg10 = &_global_why;
+  if ((argc < 4) || (argc > 4)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 4)",argc); SWIG_fail;
   }
   {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
+    Check_Type(argv[0], T_STRING);
+    arg1 = RSTRING_PTR(argv[0]);
+    arg2 = (size_t)RSTRING_LEN(argv[0]);
   }
-  arg2 = native_time_from(argv[1]);
-  result = (sortid_status)sortid_generate((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
+  {
+    Check_Type(argv[1], T_STRING);
+    arg3 = RSTRING_PTR(argv[1]);
+    arg4 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  {
+    Check_Type(argv[2], T_STRING);
+    arg5 = RSTRING_PTR(argv[2]);
+    arg6 = (size_t)RSTRING_LEN(argv[2]);
+  }
+  ecode7 = SWIG_AsVal_int(argv[3], &val7);
+  if (!SWIG_IsOK(ecode7)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode7), Ruby_Format_TypeError( "", "int","sortid_spec_add", 7, argv[3] ));
+  } 
+  arg7 = (int)(val7);
+  result = (sortid_status)sortid_spec_add((char const *)arg1,arg2,(char const *)arg3,arg4,(char const *)arg5,arg6,arg7,arg8,arg9,arg10);
   {
     if (result != SORTID_OK)
     native_raise(&_global_why);
   }
-  vresult = native_id_new(_global_owner, arg3);
+  vresult = rb_utf8_str_new_cstr(arg8);
   return vresult;
 fail:
   return Qnil;
@@ -2747,38 +2740,86 @@ fail:
 
 
 SWIGINTERN VALUE
-_wrap_generate_text(int argc, VALUE *argv, VALUE self) {
+_wrap_spec_set(int argc, VALUE *argv, VALUE self) {
   sortid_scheme *arg1 = 0 ;
-  sortid_time arg2 ;
-  char *arg3 = 0 ;
-  size_t arg4 ;
-  sortid_error *arg5 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  char *arg4 = 0 ;
+  size_t arg5 ;
+  char *arg6 = 0 ;
+  size_t arg7 ;
+  sortid_error *arg8 = 0 ;
   VALUE _global_owner ;
-  char text3[SORTID_TEXT_SIZE] ;
+  char text6[SORTID_SPEC_SIZE] ;
   sortid_error _global_why ;
   sortid_status result;
   VALUE vresult = Qnil;
   
   {
-    arg3 = text3;
-    arg4 = 1;
+    text6[0] = 0;
+    arg6 = text6;
+    arg7 = sizeof text6;
   }
-  arg5 = &_global_why;
-  if ((argc < 2) || (argc > 2)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
+  arg8 = &_global_why;
+  if ((argc < 3) || (argc > 3)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
   }
   {
     arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
     _global_owner = argv[0];
     (void)_global_owner;
   }
-  arg2 = native_time_from(argv[1]);
-  result = (sortid_status)sortid_generate_text((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
+  {
+    Check_Type(argv[1], T_STRING);
+    arg2 = RSTRING_PTR(argv[1]);
+    arg3 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  {
+    Check_Type(argv[2], T_STRING);
+    arg4 = RSTRING_PTR(argv[2]);
+    arg5 = (size_t)RSTRING_LEN(argv[2]);
+  }
+  result = (sortid_status)sortid_spec_set((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,(char const *)arg4,arg5,arg6,arg7,arg8);
   {
     if (result != SORTID_OK)
     native_raise(&_global_why);
   }
-  vresult = rb_usascii_str_new_cstr(arg3);
+  vresult = rb_utf8_str_new_cstr(arg6);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_column_advice(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  sortid_form arg2 ;
+  sortid_time arg3 ;
+  sortid_column *arg4 = 0 ;
+  VALUE _global_owner ;
+  int val2 ;
+  int ecode2 = 0 ;
+  sortid_column column4 ;
+  VALUE vresult = Qnil;
+  
+  arg4 = &column4;
+  if ((argc < 3) || (argc > 3)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  ecode2 = SWIG_AsVal_int(argv[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "sortid_form","sortid_column_advice", 2, argv[1] ));
+  } 
+  arg2 = (sortid_form)(val2);
+  arg3 = NIL_P(argv[2]) ? SORTID_NOW : native_time_from(argv[2]);
+  sortid_column_advice((struct sortid_scheme const *)arg1,arg2,arg3,arg4);
+  vresult = native_column_new(arg4);
   return vresult;
 fail:
   return Qnil;
@@ -3021,181 +3062,6 @@ fail:
 
 
 SWIGINTERN VALUE
-_wrap_state_folder(int argc, VALUE *argv, VALUE self) {
-  char *arg1 = 0 ;
-  size_t arg2 ;
-  char text1[SORTID_SPEC_MAX] ;
-  size_t result;
-  VALUE vresult = Qnil;
-  
-  {
-    text1[0] = '\0';
-    arg1 = text1;
-    arg2 = sizeof text1;
-  }
-  if ((argc < 0) || (argc > 0)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 0)",argc); SWIG_fail;
-  }
-  result = sortid_state_folder(arg1,arg2);
-  vresult = SWIG_From_size_t((size_t)(result));
-  vresult = rb_utf8_str_new_cstr(arg1);
-  return vresult;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
-_wrap_state_list(int argc, VALUE *argv, VALUE self) {
-  char *arg1 = 0 ;
-  sortid_state *arg2 = 0 ;
-  size_t arg3 ;
-  size_t *arg4 = 0 ;
-  sortid_error *arg5 = 0 ;
-  int res1 ;
-  char *buf1 = 0 ;
-  int alloc1 = 0 ;
-  size_t files2 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  VALUE vresult = Qnil;
-  
-  {
-    arg2 = NULL;
-    arg3 = 0;
-    arg4 = &files2;
-  }
-  arg5 = &_global_why;
-  if ((argc < 1) || (argc > 1)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
-  }
-  res1 = SWIG_AsCharPtrAndSize(argv[0], &buf1, NULL, &alloc1);
-  if (!SWIG_IsOK(res1)) {
-    SWIG_exception_fail(SWIG_ArgError(res1), Ruby_Format_TypeError( "", "char const *","sortid_state_list", 1, argv[0] ));
-  }
-  arg1 = (char *)(buf1);
-  result = (sortid_status)sortid_state_list((char const *)arg1,arg2,arg3,arg4,arg5);
-  {
-    if (result != SORTID_OK)
-    native_raise(&_global_why);
-  }
-  vresult = SIZET2NUM(*arg4);
-  if (alloc1 == SWIG_NEWOBJ) free((char*)buf1);
-  return vresult;
-fail:
-  if (alloc1 == SWIG_NEWOBJ) free((char*)buf1);
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
-_wrap_state_reset(int argc, VALUE *argv, VALUE self) {
-  sortid_scheme *arg1 = 0 ;
-  sortid_error *arg2 = 0 ;
-  VALUE _global_owner ;
-  sortid_error _global_why ;
-  sortid_status result;
-  VALUE vresult = Qnil;
-  
-  arg2 = &_global_why;
-  if ((argc < 1) || (argc > 1)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
-  }
-  {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
-  }
-  result = (sortid_status)sortid_state_reset((struct sortid_scheme const *)arg1,arg2);
-  {
-    if (result != SORTID_OK)
-    native_raise(&_global_why);
-  }
-  return vresult;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
-_wrap_lease_grant(int argc, VALUE *argv, VALUE self) {
-  sortid_scheme *arg1 = 0 ;
-  uint64_t arg2 ;
-  sortid_time arg3 ;
-  sortid_time arg4 ;
-  sortid_error *arg5 = 0 ;
-  VALUE _global_owner ;
-  unsigned long long val2 ;
-  int ecode2 = 0 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  VALUE vresult = Qnil;
-  
-  arg5 = &_global_why;
-  if ((argc < 4) || (argc > 4)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 4)",argc); SWIG_fail;
-  }
-  {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
-  }
-  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(argv[1], &val2);
-  if (!SWIG_IsOK(ecode2)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "uint64_t","sortid_lease_grant", 2, argv[1] ));
-  } 
-  arg2 = (uint64_t)(val2);
-  arg3 = native_time_from(argv[2]);
-  arg4 = native_time_from(argv[3]);
-  result = (sortid_status)sortid_lease_grant((struct sortid_scheme const *)arg1,arg2,arg3,arg4,arg5);
-  {
-    if (result != SORTID_OK)
-    native_raise(&_global_why);
-  }
-  return vresult;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
-_wrap_lease_check(int argc, VALUE *argv, VALUE self) {
-  sortid_scheme *arg1 = 0 ;
-  uint64_t arg2 ;
-  sortid_error *arg3 = 0 ;
-  VALUE _global_owner ;
-  unsigned long long val2 ;
-  int ecode2 = 0 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  VALUE vresult = Qnil;
-  
-  arg3 = &_global_why;
-  if ((argc < 2) || (argc > 2)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
-  }
-  {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
-  }
-  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(argv[1], &val2);
-  if (!SWIG_IsOK(ecode2)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "uint64_t","sortid_lease_check", 2, argv[1] ));
-  } 
-  arg2 = (uint64_t)(val2);
-  result = (sortid_status)sortid_lease_check((struct sortid_scheme const *)arg1,arg2,arg3);
-  {
-    if (result != SORTID_OK)
-    native_raise(&_global_why);
-  }
-  return vresult;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
 _wrap_testing_new(int argc, VALUE *argv, VALUE self) {
   char *arg1 = 0 ;
   size_t arg2 ;
@@ -3278,14 +3144,16 @@ static swig_type_info _swigt__p_long_long = {"_p_long_long", "int64_t *|int_fast
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **|struct sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
-static swig_type_info _swigt__p_size_t = {"_p_size_t", "size_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *|struct sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *|struct sortid_match *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_option = {"_p_sortid_option", "sortid_option *|struct sortid_option *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_output = {"_p_sortid_output", "sortid_output *|enum sortid_output *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_role = {"_p_sortid_role", "sortid_role *|enum sortid_role *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_scheme = {"_p_sortid_scheme", "sortid_scheme *|struct sortid_scheme *", 0, 0, (void*)0, 0};
@@ -3305,14 +3173,16 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_short,
   &_swigt__p_signed_char,
-  &_swigt__p_size_t,
+  &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
+  &_swigt__p_sortid_info,
   &_swigt__p_sortid_match,
   &_swigt__p_sortid_notation,
+  &_swigt__p_sortid_option,
   &_swigt__p_sortid_output,
   &_swigt__p_sortid_role,
   &_swigt__p_sortid_scheme,
@@ -3332,14 +3202,16 @@ static swig_cast_info _swigc__p_long_long[] = {  {&_swigt__p_long_long, 0, 0, 0}
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
-static swig_cast_info _swigc__p_size_t[] = {  {&_swigt__p_size_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_option[] = {  {&_swigt__p_sortid_option, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_output[] = {  {&_swigt__p_sortid_output, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_role[] = {  {&_swigt__p_sortid_role, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_scheme[] = {  {&_swigt__p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
@@ -3359,14 +3231,16 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_p_sortid_scheme,
   _swigc__p_short,
   _swigc__p_signed_char,
-  _swigc__p_size_t,
+  _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
+  _swigc__p_sortid_info,
   _swigc__p_sortid_match,
   _swigc__p_sortid_notation,
+  _swigc__p_sortid_option,
   _swigc__p_sortid_output,
   _swigc__p_sortid_role,
   _swigc__p_sortid_scheme,
@@ -3824,7 +3698,6 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_module_function(mNative, "status_name", _wrap_status_name, -1);
   rb_define_module_function(mNative, "version", _wrap_version, -1);
   rb_define_const(mNative, "SORTID_TIME_SIZE", SWIG_From_int((int)(32)));
-  rb_define_module_function(mNative, "parse_time", _wrap_parse_time, -1);
   rb_define_module_function(mNative, "format_time", _wrap_format_time, -1);
   rb_define_const(mNative, "FORM_INT", SWIG_From_int((int)(SORTID_FORM_INT)));
   rb_define_const(mNative, "FORM_UUID", SWIG_From_int((int)(SORTID_FORM_UUID)));
@@ -3847,6 +3720,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "ROUNDS", SWIG_From_int((int)(SORTID_ROUNDS)));
   rb_define_const(mNative, "SHARES_STATE", SWIG_From_int((int)(SORTID_SHARES_STATE)));
   rb_define_const(mNative, "GENERATES", SWIG_From_int((int)(SORTID_GENERATES)));
+  rb_define_const(mNative, "PREFIXED", SWIG_From_int((int)(SORTID_PREFIXED)));
   rb_define_const(mNative, "SORTID_SPEC_MAX", SWIG_From_int((int)(4096)));
   rb_define_const(mNative, "SORTID_SPEC_SIZE", SWIG_From_int((int)((4096+1))));
   rb_define_const(mNative, "SORTID_SPACES_MAX", SWIG_From_int((int)(1000000)));
@@ -3854,6 +3728,8 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_module_function(mNative, "scheme_new", _wrap_scheme_new, -1);
   rb_define_module_function(mNative, "scheme_restore", _wrap_scheme_restore, -1);
   rb_define_module_function(mNative, "scheme_info", _wrap_scheme_info, -1);
+  rb_define_module_function(mNative, "spec_add", _wrap_spec_add, -1);
+  rb_define_module_function(mNative, "spec_set", _wrap_spec_set, -1);
   rb_define_const(mNative, "SORTID_OPTIONS_MAX", SWIG_From_int((int)(32)));
   rb_define_const(mNative, "COLUMN_SOUND", SWIG_From_int((int)(SORTID_COLUMN_SOUND)));
   rb_define_const(mNative, "COLUMN_CANNOT_HOLD", SWIG_From_int((int)(SORTID_COLUMN_CANNOT_HOLD)));
@@ -3862,10 +3738,9 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "COLUMN_OVERFLOWS_SOON", SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
   rb_define_const(mNative, "COLUMN_STARTS_TOO_HIGH", SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   rb_define_const(mNative, "COLUMN_LOSES_PREFIX", SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
+  rb_define_module_function(mNative, "column_advice", _wrap_column_advice, -1);
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));
-  rb_define_module_function(mNative, "generate", _wrap_generate, -1);
-  rb_define_module_function(mNative, "generate_text", _wrap_generate_text, -1);
   rb_define_const(mNative, "OUTPUT_IDS", SWIG_From_int((int)(SORTID_OUTPUT_IDS)));
   rb_define_const(mNative, "OUTPUT_TEXT", SWIG_From_int((int)(SORTID_OUTPUT_TEXT)));
   rb_define_const(mNative, "OUTPUT_BYTES", SWIG_From_int((int)(SORTID_OUTPUT_BYTES)));
@@ -3893,11 +3768,6 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "STATE_BACKFILL", SWIG_From_int((int)(SORTID_STATE_BACKFILL)));
   rb_define_const(mNative, "STATE_LEASE", SWIG_From_int((int)(SORTID_STATE_LEASE)));
   rb_define_const(mNative, "STATE_TICKET", SWIG_From_int((int)(SORTID_STATE_TICKET)));
-  rb_define_module_function(mNative, "state_folder", _wrap_state_folder, -1);
-  rb_define_module_function(mNative, "state_list", _wrap_state_list, -1);
-  rb_define_module_function(mNative, "state_reset", _wrap_state_reset, -1);
-  rb_define_module_function(mNative, "lease_grant", _wrap_lease_grant, -1);
-  rb_define_module_function(mNative, "lease_check", _wrap_lease_check, -1);
   rb_define_module_function(mNative, "testing_new", _wrap_testing_new, -1);
   rb_define_module_function(mNative, "testing_set_clock", _wrap_testing_set_clock, -1);
 }

@@ -108,7 +108,8 @@ enum sortid_trait {
     SORTID_MIXED_CASE = 32,    /* canonical text sorts only under a binary collation */
     SORTID_ROUNDS = 64,        /* times round to the nearest tick; others truncate */
     SORTID_SHARES_STATE = 128, /* live ids go through a state file */
-    SORTID_GENERATES = 256     /* the spec has all that making ids needs */
+    SORTID_GENERATES = 256,    /* the spec has all that making ids needs */
+    SORTID_PREFIXED = 512      /* an id's label is its prefix, which may be empty */
 };
 
 /* Owned by its scheme. Later releases only append members. */

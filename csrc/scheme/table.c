@@ -136,7 +136,7 @@ static const format formats[] = {
     {
         .name = "typeid", .summary = "A type prefix and a UUID v7 in base 32",
         .family = "uuid", .pieces = UUID7_PIECES,
-        .tick = SORTID_MILLISECOND, .quirks = HOLDS_ANY_UUID,
+        .tick = SORTID_MILLISECOND, .traits = SORTID_PREFIXED, .quirks = HOLDS_ANY_UUID,
         AS_TEXT(typeid_codec), .generator = &random_gaps, .options = OPTION_PREFIX | ORDERED,
     },
     {

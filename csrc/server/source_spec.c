@@ -9,42 +9,20 @@
 static const char name_letters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
 
-static bool names_state(const char *canonical_spec) {
-    bool quoted = false;
-    for (const char *at = canonical_spec; *at; at++) {
-        if (quoted && *at == '\\' && at[1])
-            at++;
-        else if (*at == '"')
-            quoted = !quoted;
-        else if (!quoted && !strncmp(at, " state=", strlen(" state=")))
-            return true;
-    }
-    return false;
-}
-
 static bool open_scheme(const char *spec, const char *folder, sortid_scheme **out,
                         sortid_error *why) {
     if (sortid_scheme_new(spec, strlen(spec), out, why) != SORTID_OK)
         return false;
     const sortid_info *info = sortid_scheme_info(*out);
     if (!folder || !(info->traits & (SORTID_SHARES_STATE | SORTID_COUNTED)) ||
-        names_state(info->spec))
+        sortid_spec_get(*out, "state", strlen("state"), NULL, 0))
         return true;
     sortid_scheme_free(*out);
-
-    buffer whole = {0};
-    /* A folder called "none" must not switch the state off. */
-    buffer_printf(&whole, "%s state=\"%s", spec, strcmp(folder, "none") ? "" : "./");
-    for (const char *at = folder; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            buffer_add_text(&whole, "\\");
-        buffer_add(&whole, at, 1);
-    }
-    buffer_add_text(&whole, "\"");
-    bool opened = whole.failed ? fail(why, SORTID_ERR_SYSTEM, "out of memory")
-                               : sortid_scheme_new(whole.data, whole.len, out, why) == SORTID_OK;
-    buffer_free(&whole);
-    return opened;
+    *out = NULL;
+    char whole[SORTID_SPEC_SIZE];
+    return sortid_spec_add(spec, strlen(spec), "state", strlen("state"), folder, strlen(folder),
+                           true, whole, sizeof whole, why) == SORTID_OK &&
+           sortid_scheme_new(whole, strlen(whole), out, why) == SORTID_OK;
 }
 
 static bool attach_lease(source *self, source *list, const options *settings, sortid_error *why) {

@@ -62,7 +62,9 @@ function createApi(backend) {
 
   /** @param {unknown} scheme a scheme or a spec */
   function resolve(scheme) {
-    return (typeof scheme === "function" && translators.get(scheme)) || open(spellSpec(scheme));
+    return (
+      (typeof scheme === "function" && translators.get(scheme)) || open(spellSpec(backend, scheme))
+    );
   }
 
   /** @param {Translator} translator */
@@ -82,7 +84,7 @@ function createApi(backend) {
      * @param {unknown} [options]
      */
     scheme(spec, options) {
-      const text = spellSpec(spec, options);
+      const text = spellSpec(backend, spec, options);
       const translator = open(text);
       // A handle keeps its state folder, which the next scheme must look up afresh.
       if (translator.sharesState) recent.delete(text);
@@ -105,7 +107,7 @@ function createApi(backend) {
      * @param {unknown} [seed]
      */
     scheme(spec, now, seed = 0) {
-      const handle = backend.openForTests(spellSpec(spec), toTime(now), toSeed(seed));
+      const handle = backend.openForTests(spellSpec(backend, spec), toTime(now), toSeed(seed));
       return publish(new Translator(backend, handle, resolve));
     },
     /**

@@ -39,6 +39,8 @@ export interface Info {
 }
 
 export interface Backend {
+  /** `sortid_spec_add` */
+  addOption(spec: string, name: string, value: string, isPath: 0 | 1): string;
   /** `sortid_scheme_new` */
   open(spec: string): Handle;
   /** `sortid_testing_new` */

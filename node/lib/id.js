@@ -52,7 +52,7 @@ class Id {
   }
 
   get prefix() {
-    return this.scheme === "typeid" ? this.#raw.slice(LABEL_START) : null;
+    return this.#translator.isPrefixed ? this.#raw.slice(LABEL_START) : null;
   }
 
   get unixMs() {

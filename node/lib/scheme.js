@@ -115,7 +115,7 @@ function createScheme(translator) {
     minForTime: (date) => translator.fromRaw(backend.bound(handle, toTime(date), 0)),
     maxForTime: (date) => translator.fromRaw(backend.bound(handle, toTime(date), 1)),
     parse: (id) => createId(translator, backend.read(handle, translator.toInput(id))),
-    build: (fields) => translator.fromRaw(backend.build(handle, spellFields(fields))),
+    build: (fields) => translator.fromRaw(backend.build(handle, spellFields(backend, fields))),
     isValid(id) {
       try {
         const input = translator.tryInput(id);

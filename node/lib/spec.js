@@ -1,31 +1,29 @@
 "use strict";
-// Spells options and fields as the "key=value" text that the core reads.
+// Spells the values of options and fields as text, which the core adds to a spec.
 
 const { SortidError, wrongType } = require("./error.js");
 const { isId } = require("./id.js");
 const { millisecondsOf } = require("./time.js");
 const { toDecimal } = require("./values.js");
 
+/** @import { Backend } from "./backend" */
+
 /**
+ * @param {Backend} backend
+ * @param {string} start
  * @param {string} what "options" or "fields"
  * @param {unknown} settings
  * @param {(key: string, value: unknown) => string | undefined} spell undefined leaves it out
  */
-function spellAll(what, settings, spell) {
+function spellAll(backend, start, what, settings, spell) {
   // A Date or a Map has no such keys, and would silently give the defaults.
   if (Object.prototype.toString.call(settings) !== "[object Object]") {
     throw wrongType(`${what} must be a plain object`, settings);
   }
-  return Object.entries(/** @type {object} */ (settings))
-    .filter(([, value]) => value !== undefined)
-    .flatMap(([key, value]) => {
-      if (!/^\w{1,64}$/.test(key)) {
-        const shown = JSON.stringify(key.slice(0, 64));
-        throw new SortidError("spec", `${what} are named by plain words, and ${shown} is not one`);
-      }
-      const text = spell(key, value);
-      return text === undefined ? [] : [`${key}=${text}`];
-    });
+  return Object.entries(/** @type {object} */ (settings)).reduce((whole, [key, value]) => {
+    const text = value === undefined ? undefined : spell(key, value);
+    return text === undefined ? whole : backend.addOption(whole, key, text, 0);
+  }, start);
 }
 
 /**
@@ -55,7 +53,7 @@ function spellInteger(key, value) {
  */
 function spellOption(key, value) {
   if (value === null) return undefined;
-  if (typeof value === "string") return `"${value.replace(/["\\]/g, "\\$&")}"`;
+  if (typeof value === "string") return value;
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number" || typeof value === "bigint") return spellInteger(key, value);
   if (isId(value)) return value.text;
@@ -65,21 +63,24 @@ function spellOption(key, value) {
 }
 
 /**
+ * @param {Backend} backend
  * @param {unknown} spec
  * @param {unknown} [options]
  */
-function spellSpec(spec, options) {
+function spellSpec(backend, spec, options) {
   if (typeof spec !== "string") throw wrongType('a spec must be a string such as "ulid"', spec);
-  if (options === undefined) return spec;
-  return [spec, ...spellAll("options", options, spellOption)].join(" ");
+  return options === undefined ? spec : spellAll(backend, spec, "options", options, spellOption);
 }
 
-/** @param {unknown} fields */
-function spellFields(fields) {
-  return spellAll("fields", fields, (key, value) => {
+/**
+ * @param {Backend} backend
+ * @param {unknown} fields
+ */
+function spellFields(backend, fields) {
+  return spellAll(backend, "", "fields", fields, (key, value) => {
     const date = key === "timestamp" ? toDate(key, value) : undefined;
     return date ? `${date.getTime()}ms` : spellInteger(key, value);
-  }).join(" ");
+  });
 }
 
 module.exports = { spellFields, spellSpec };

@@ -9,7 +9,7 @@ const { hexToBytes, isBytes, toDecimal } = require("./values.js");
 
 // From sortid.h.
 const FORM = { int: 0, bytes: 3, signed: 5, shifted: 6 };
-const TRAIT = { timed: 1, named: 4, sharesState: 128 };
+const TRAIT = { timed: 1, named: 4, sharesState: 128, prefixed: 512 };
 
 /** One scheme of a backend, and how its ids look to the application. */
 class Translator {
@@ -30,6 +30,7 @@ class Translator {
     this.byteSize = byteSize;
     this.isTimed = (traits & TRAIT.timed) !== 0;
     this.isNamed = (traits & TRAIT.named) !== 0;
+    this.isPrefixed = (traits & TRAIT.prefixed) !== 0;
     this.sharesState = (traits & TRAIT.sharesState) !== 0;
     this.hasBytes = form === FORM.bytes;
     this.hasIntegers = form === FORM.int || form === FORM.signed || form === FORM.shifted;

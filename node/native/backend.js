@@ -34,6 +34,7 @@ function addonBackend(addon) {
     compare: addon.compare,
 
     // SWIG's cold ones.
+    addOption: addon.sortid_spec_add,
     open: addon.sortid_scheme_new,
     openForTests: addon.sortid_testing_new,
     setClock: addon.sortid_testing_set_clock,

@@ -26,6 +26,8 @@ const BUSY = 8;
 const COUNT_MAX = 2 ** 24;
 const FORM = { int: 0, text: 2, signed: 5, shifted: 6 };
 const OUTPUT = { text: 1, words: 3 };
+const REASON = { badWord: 3 };
+const ERROR_AT = { reason: 504, position: 508 };
 const FIELD_SIZE = 64;
 const MATCH_SIZE = 292;
 
@@ -40,6 +42,7 @@ function wasmBackend(compiled) {
   const [TEXT, OUT, WHY, ID, OTHER_ID, RESULT] = [TEXT_MAX, OUT_SIZE, 512, ID_SIZE, ID_SIZE, 8].map(
     (size) => c.malloc(size),
   );
+  const [SPEC, NAME] = [c.malloc(TEXT_MAX), c.malloc(TEXT_MAX)];
   // Some edge runtimes have none. A scheme then keeps its 2 KB for good.
   const garbage = globalThis.FinalizationRegistry && new FinalizationRegistry(c.scheme_free);
 
@@ -48,10 +51,16 @@ function wasmBackend(compiled) {
   /** @param {number} at where a pointer to text lies */
   const follow = (at) => getText(getUint32(at));
 
-  /** @param {number} status */
-  function check(status) {
+  /**
+   * @param {number} status
+   * @param {string} [place] starts the message
+   */
+  function check(status, place = "") {
     if (status === 0 || status === BUSY) return;
-    throw new SortidError(/** @type {any} */ (getAscii(c.status_name(status))), getAscii(WHY + 4));
+    throw new SortidError(
+      /** @type {any} */ (getAscii(c.status_name(status))),
+      place + getAscii(WHY + 4),
+    );
   }
 
   /**
@@ -150,8 +159,28 @@ function wasmBackend(compiled) {
       : c.from_word(scheme.at, input, input < 0n, clearId(OTHER_ID), why);
   }
 
+  /**
+   * Reads an id's time into RESULT.
+   * @param {Scheme} scheme
+   * @param {Input} input
+   */
+  const readTime = (scheme, input) =>
+    read(scheme, input, WHY) || c.time_of(scheme.at, OTHER_ID, RESULT, WHY);
+
   /** @satisfies {OnSchemes<Backend>} */
   const backend = {
+    addOption(spec, name, value, isPath) {
+      const texts = [
+        SPEC,
+        putText(SPEC, spec),
+        NAME,
+        putText(NAME, name),
+        TEXT,
+        putText(TEXT, value),
+      ];
+      check(c.spec_add(...texts, isPath, OUT, OUT_SIZE, WHY));
+      return getText(OUT);
+    },
     open: (spec) => adopt(c.scheme_new(TEXT, putText(TEXT, spec), RESULT, WHY)),
     openForTests: (spec, now, seed) =>
       adopt(c.testing_new(TEXT, putText(TEXT, spec), now, seed, RESULT, WHY)),
@@ -176,7 +205,7 @@ function wasmBackend(compiled) {
     read: (scheme, input) => idFrom(read(scheme, input, WHY)),
     isValid: (scheme, input) => read(scheme, input, 0) === 0,
     unixMs(scheme, input) {
-      check(read(scheme, input, WHY) || c.time_of(scheme.at, OTHER_ID, RESULT, WHY));
+      check(readTime(scheme, input));
       const time = view().getBigInt64(RESULT, true);
       return Number((time < 0n ? time - 9999n : time) / 10000n);
     },
@@ -187,12 +216,12 @@ function wasmBackend(compiled) {
         const count = Math.min(WORDS_AT_ONCE, words.length - done);
         for (let i = 0; i < count; i++) view().setBigUint64(TEXT + 8 * i, words[done + i], true);
         const status = c.unix_ms_many(scheme.at, TEXT, isSigned, OUT, count, WHY);
-        if (status !== 0) {
-          // The core counts from the start of this piece.
-          const message = getAscii(WHY + 4).replace(/(?<=index )\d+/, (i) => `${done + +i}`);
-          putText(WHY + 4, `${message}\0`);
-          check(status);
+        if (status !== 0 && view().getUint16(WHY + ERROR_AT.reason, true) === REASON.badWord) {
+          // The core counts from the start of this piece, so it is asked about that word alone.
+          const index = done + getUint32(WHY + ERROR_AT.position);
+          check(readTime(scheme, words[index]), `at index ${index}: `);
         }
+        check(status);
         for (let i = 0; i < count; i++) out[done++] = Number(view().getBigInt64(OUT + 8 * i, true));
       } while (done < words.length);
     },

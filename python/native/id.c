@@ -70,7 +70,7 @@ static PyObject *id_get_int(PyObject *object, void *Py_UNUSED(closure)) {
 
 static PyObject *id_get_prefix(PyObject *object, void *Py_UNUSED(closure)) {
     IdObject *self = (IdObject *)object;
-    if (strcmp(self->scheme->info->name, "typeid") != 0)
+    if (!(self->scheme->info->traits & SORTID_PREFIXED))
         Py_RETURN_NONE;
     return ascii_from(self->label, (size_t)Py_SIZE(self) - 1);
 }

@@ -1,11 +1,15 @@
 /* The core's structs as Python values, for SWIG's typemaps. */
 
 PyObject *info_to_dict(const sortid_info *info) {
-    return Py_BuildValue("{ss si sI sI sI sI sI sL sL sK}", "name", info->name, "form",
-                         (int)info->form, "traits", info->traits, "bits", info->bits, "byte_size",
-                         info->byte_size, "text_size", info->text_size, "text_width",
-                         info->text_width, "epoch", (long long)info->epoch, "last_time",
-                         (long long)info->last_time, "offset", (unsigned long long)info->offset);
+    return Py_BuildValue("{ss si sI sI sL sL}", "name", info->name, "form", (int)info->form,
+                         "traits", info->traits, "byte_size", info->byte_size, "epoch",
+                         (long long)info->epoch, "last_time", (long long)info->last_time);
+}
+
+PyObject *column_to_dict(const sortid_column *column) {
+    return Py_BuildValue("{si si sI sI sL}", "fault", (int)column->fault, "better_form",
+                         (int)column->better_form, "forms", column->forms, "width", column->width,
+                         "overflow_time", (long long)column->overflow_time);
 }
 
 PyObject *fields_to_dict(const sortid_field *fields, size_t count) {

@@ -51,9 +51,9 @@ def scheme(spec: str, /, **options: object) -> Scheme[object]:
     if not isinstance(spec, str):
         raise TypeError(f"a spec must be a str, not {type(spec).__name__}")
     if options:
-        from ._spec import options_text
+        from ._spec import with_options
 
-        spec = f"{spec} {options_text(options)}"
+        spec = with_options(spec, options)
     return _native.sortid_scheme_new(spec)
 
 

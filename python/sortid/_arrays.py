@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from typing import Any
 
 from . import _native
+from ._forms import FORM_NAMES, INTEGER_FORMS
 from ._native import Scheme
 
 _WORD = 8
-_WORD_FORMS = (_native.SORTID_FORM_INT, _native.SORTID_FORM_SIGNED, _native.SORTID_FORM_SHIFTED)
 
 
 def times_of(scheme: Scheme[object], ids: Any) -> object:
@@ -27,7 +27,7 @@ def times_of(scheme: Scheme[object], ids: Any) -> object:
 
 def _reads_words(scheme: Scheme[object]) -> bool:
     info = _native.sortid_scheme_info(scheme)
-    return info["byte_size"] == _WORD and info["form"] in _WORD_FORMS
+    return info["byte_size"] == _WORD and FORM_NAMES[info["form"]] in INTEGER_FORMS
 
 
 def _of_buffer(scheme: Scheme[object], ids: Any) -> object:

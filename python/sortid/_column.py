@@ -1,13 +1,12 @@
 """How a scheme's ids lie in a database column: what Django and SQLAlchemy share."""
 
-import re
 import warnings
-from datetime import date, datetime, timezone
+from datetime import datetime, timezone
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _native, scheme
 from ._errors import OutOfRangeError, SpecError
-from ._forms import INTEGER_FORMS, form_of
+from ._forms import FORM_NAMES, INTEGER_FORMS, form_of
 from ._methods import as_scheme
 from ._native import Scheme
 
@@ -15,17 +14,7 @@ ColumnForm: TypeAlias = Literal["int", "signed", "shifted", "uuid", "text", "byt
 
 BINARY_COLLATIONS = {"postgresql": "C", "mysql": "ascii_bin", "mariadb": "ascii_bin"}
 
-# The options that say what ids look like. The others say who makes them, and differ by host.
-_FORMAT_OPTIONS = ("form", "epoch", "layout", "tick", "prefix", "namespace", "length", "alphabet")
-_SPEC_WORD = re.compile(r'[^ =]+="(?:[^"\\]|\\.)*"|[^ ]+')
-_COLUMN_FORMS = {  # by an id's size in bytes
-    0: ("text",),
-    8: (*INTEGER_FORMS, "bytes", "text", "base36"),
-    16: ("text", "uuid", "bytes"),
-}
 _BIGINT_END = 1 << 63
-_LONGEST_TYPEID = 90
-_WARNING_YEARS = 10
 
 
 class Bounds(NamedTuple):
@@ -35,30 +24,19 @@ class Bounds(NamedTuple):
     high: Any
 
 
-def _options(source: Scheme[Any]) -> tuple[str, dict[str, str]]:
-    name, *words = _SPEC_WORD.findall(source.spec)
-    return name, {word.partition("=")[0]: word for word in words}
-
-
-def _format_spec(source: Scheme[Any], **changes: str) -> str:
-    name, options = _options(source)
-    kept = {key: word for key, word in options.items() if key in _FORMAT_OPTIONS}
-    kept.update({key: f"{key}={value}" for key, value in changes.items()})
-    return scheme(" ".join([name, *kept.values()])).spec
-
-
 class Column:
     """Translates between the application's values and a column that keeps them whole and sorted."""
 
     def __init__(self, spec: str | Scheme[Any], column_form: str | None) -> None:
         self.scheme: Scheme[Any] = as_scheme(spec)
         self.form = column_form or form_of(self.scheme)
-        self.format_spec = _format_spec(self.scheme)
-        self._check_form()
-        self._stored = scheme(_format_spec(self.scheme, form=self.form))
+        self.format_spec = _native.sortid_spec_portable(self.scheme)
+        number = FORM_NAMES.index(self.form) if self.form in FORM_NAMES else len(FORM_NAMES)
+        self._advice = _native.sortid_column_advice(self.scheme, number, _native.NOW)
+        self._report_fault()
+        self._stored = scheme(self._format_spec_with("form", self.form))
         self._info = _native.sortid_scheme_info(self._stored)
-        self._check_fit()
-        self.length = self._length()
+        self.length = self._advice["width"]
 
     def has_trait(self, trait: int) -> bool:
         return bool(_native.sortid_scheme_info(self.scheme)["traits"] & trait)
@@ -67,7 +45,12 @@ class Column:
         return self.scheme.parse(value).value
 
     def to_stored(self, value: object) -> Any:
-        stored = self.scheme.parse(value).to(self._stored)
+        parsed = self.scheme.parse(value)
+        if self._advice["fault"] == _native.SORTID_COLUMN_LOSES_PREFIX:
+            self._stored.parse(
+                parsed
+            )  # The column suits ids without a prefix; this refuses others.
+        stored = parsed.to(self._stored)
         if self.form in INTEGER_FORMS and not self._fits_bigint(stored):
             raise OutOfRangeError(
                 f"{value} does not fit a signed BIGINT in order; use column_form='shifted'"
@@ -108,59 +91,37 @@ class Column:
     def _fits_bigint(self, stored: int) -> bool:
         return self.form == "shifted" or 0 <= stored < _BIGINT_END
 
-    def _length(self) -> int:
-        if self.form == "bytes":
-            return self._info["byte_size"]
-        name, options = _options(self.scheme)
-        if name == "typeid" and self.form == "text" and "prefix" not in options:
-            return _LONGEST_TYPEID  # it reads any prefix
-        return self._info["text_size"] - 1
+    def _format_spec_with(self, name: str, value: str) -> str:
+        return _native.sortid_spec_set(scheme(self.format_spec), name, value)
 
-    def _check_form(self) -> None:
-        size = _native.sortid_scheme_info(self.scheme)["byte_size"]
-        forms = _COLUMN_FORMS.get(size, ("text", "bytes"))
-        if self.form not in forms:
-            *others, last = map(repr, forms)
-            advice = f"{', '.join(others)} or {last}" if others else last
-            raise self._refusal(f"does not fit a column of form {self.form!r}", advice)
-
-    def _check_fit(self) -> None:
-        size = self._info["byte_size"]
-        if size == 8 and self.form in ("text", "base36") and not self._info["text_width"]:
-            raise self._refusal(
-                f"varies in width as {self.form}, so the column would not sort",
-                "'int'" if self._overflow_day() > date.today() else "'shifted'",
-            )
-        if self.form in ("int", "signed"):
-            self._check_sign_bit()
-
-    def _check_sign_bit(self) -> None:
-        day, today = self._overflow_day(), datetime.now(timezone.utc).date()
+    def _report_fault(self) -> None:
+        fault, better = self._advice["fault"], repr(FORM_NAMES[self._advice["better_form"]])
         effect = "overflows a signed BIGINT" if self.form == "int" else "turns negative"
-        if day <= today:
-            if day == date.min:
-                raise self._refusal(f"{effect} from its first id", "'shifted'")
-            recent = _format_spec(self.scheme, epoch=f"{today.year - 1}-01-01")
-            advice = f"'shifted', or for a new table the spec {recent!r}"
-            raise self._refusal(f"{effect} as of {day}", advice)
-        if day.year - today.year < _WARNING_YEARS:
-            warnings.warn(
-                f"{self.scheme.spec!r} {effect} on {day}; column_form='shifted' never does",
-                stacklevel=5,
-            )
+        day = _native.sortid_format_time(self._advice["overflow_time"]).partition("T")[0]
+        match fault:
+            case _native.SORTID_COLUMN_CANNOT_HOLD:
+                raise self._refusal(f"does not fit a column of form {self.form!r}", self._forms())
+            case _native.SORTID_COLUMN_VARIES:
+                problem = f"varies in width as {self.form}, so the column would not sort"
+                raise self._refusal(problem, better)
+            case _native.SORTID_COLUMN_STARTS_TOO_HIGH:
+                raise self._refusal(f"{effect} from its first id", better)
+            case _native.SORTID_COLUMN_OVERFLOWED:
+                last_year = datetime.now(timezone.utc).year - 1
+                recent = self._format_spec_with("epoch", f"{last_year}-01-01")
+                advice = f"{better}, or for a new table the spec {recent!r}"
+                raise self._refusal(f"{effect} as of {day}", advice)
+            case _native.SORTID_COLUMN_OVERFLOWS_SOON:
+                warnings.warn(
+                    f"{self.scheme.spec!r} {effect} on {day}; column_form={better} never does",
+                    stacklevel=4,
+                )
 
-    def _overflow_day(self) -> date:
-        """When ids reach the sign bit of a BIGINT."""
-        if self._info["bits"] < 64:
-            return date.max
-        if self.has_trait(_native.SORTID_COUNTED):
-            offset = _native.sortid_scheme_info(self.scheme)["offset"]
-            return date.min if offset >= _BIGINT_END else date.max
-        unsigned = scheme(_format_spec(self.scheme, form="int"))
-        try:
-            return unsigned.time(_BIGINT_END).date()
-        except OutOfRangeError:  # after the year 9999
-            return date.max
+    def _forms(self) -> str:
+        """The forms that can hold the ids, with text first."""
+        names = [name for bit, name in enumerate(FORM_NAMES) if self._advice["forms"] >> bit & 1]
+        *others, last = map(repr, sorted(names, key=lambda name: name != "text"))
+        return f"{', '.join(others)} or {last}" if others else last
 
     def _refusal(self, fault: str, advice: str) -> SpecError:
         return SpecError(f"{self.scheme.spec!r} {fault}; use column_form={advice}")

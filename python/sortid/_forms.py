@@ -1,19 +1,12 @@
-"""The forms by name, for the framework integrations."""
+"""The forms by name."""
 
+from itertools import count, takewhile
 from uuid import UUID
 
 from . import _native
 from ._native import Scheme
 
-FORM_NAMES = {
-    _native.SORTID_FORM_INT: "int",
-    _native.SORTID_FORM_UUID: "uuid",
-    _native.SORTID_FORM_TEXT: "text",
-    _native.SORTID_FORM_BYTES: "bytes",
-    _native.SORTID_FORM_BASE36: "base36",
-    _native.SORTID_FORM_SIGNED: "signed",
-    _native.SORTID_FORM_SHIFTED: "shifted",
-}
+FORM_NAMES = tuple(map(str, takewhile(bool, map(_native.sortid_form_name, count()))))
 INTEGER_FORMS = ("int", "signed", "shifted")
 
 

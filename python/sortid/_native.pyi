@@ -111,24 +111,25 @@ class _Info(TypedDict):
     name: str
     form: int
     traits: int
-    bits: int
     byte_size: int
-    text_size: int
-    text_width: int
     epoch: int
     last_time: int
-    offset: int
+
+@type_check_only
+class _Advice(TypedDict):
+    fault: int
+    better_form: int
+    forms: int
+    width: int
+    overflow_time: int
 
 NOW: int
-SORTID_TEXT_SIZE: int
-SORTID_FORM_INT: int
-SORTID_FORM_UUID: int
-SORTID_FORM_TEXT: int
-SORTID_FORM_BYTES: int
-SORTID_FORM_BASE36: int
-SORTID_FORM_SIGNED: int
-SORTID_FORM_SHIFTED: int
-SORTID_SORTED: int
+SORTID_COLUMN_CANNOT_HOLD: int
+SORTID_COLUMN_VARIES: int
+SORTID_COLUMN_OVERFLOWED: int
+SORTID_COLUMN_OVERFLOWS_SOON: int
+SORTID_COLUMN_STARTS_TOO_HIGH: int
+SORTID_COLUMN_LOSES_PREFIX: int
 SORTID_NAMED: int
 SORTID_NUMBERED: int
 SORTID_COUNTED: int
@@ -152,6 +153,11 @@ def sortid_format_time(time: int, /) -> str: ...
 def sortid_scheme_name(index: int, /) -> str | None: ...
 def sortid_scheme_new(spec: str, /) -> Scheme[Any]: ...
 def sortid_scheme_info(scheme: Scheme[object], /) -> _Info: ...
+def sortid_form_name(form: int, /) -> str | None: ...
+def sortid_spec_add(spec: str, name: str, value: str, is_path: bool, /) -> str: ...
+def sortid_spec_set(scheme: Scheme[object], name: str, value: str, /) -> str: ...
+def sortid_spec_portable(scheme: Scheme[object], /) -> str: ...
+def sortid_column_advice(scheme: Scheme[object], form: int, now: int, /) -> _Advice: ...
 def sortid_reseed() -> None: ...
 def sortid_bound(scheme: Scheme[_W], time: int, highest: int, /) -> Id[_W]: ...
 def sortid_step(id: Id[_W], direction: int, /) -> Id[_W]: ...

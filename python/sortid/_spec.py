@@ -14,20 +14,19 @@ from ._errors import SpecError
 _WIDEST = 1 << 256
 
 
-def options_text(options: dict[str, object]) -> str:
-    given = {name: value for name, value in options.items() if value is not None}
-    return " ".join(_pair(name, _option_text(name, value)) for name, value in given.items())
+def with_options(spec: str, options: dict[str, object]) -> str:
+    for name, value in options.items():
+        if value is not None:
+            is_path = isinstance(value, os.PathLike)
+            spec = _native.sortid_spec_add(spec, name, _option_text(name, value), is_path)
+    return spec
 
 
 def fields_text(fields: dict[str, object]) -> str:
-    return " ".join(_pair(name, _field_text(name, value)) for name, value in fields.items())
-
-
-def _pair(name: str, text: str) -> str:
-    if not (name.isascii() and name.isidentifier()):
-        raise SpecError(f"{name[:40]!a} is not a name: use letters, digits and underscores")
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return f'{name}="{escaped}"'
+    text = ""
+    for name, value in fields.items():
+        text = _native.sortid_spec_add(text, name, _field_text(name, value), False)
+    return text
 
 
 def _option_text(name: str, value: object) -> str:
@@ -45,8 +44,7 @@ def _option_text(name: str, value: object) -> str:
             raise SpecError(f"{name} must be a whole number of milliseconds, not {value}")
         return f"{milliseconds}ms"
     if isinstance(value, os.PathLike):
-        path = os.fsdecode(value)
-        return "./none" if path == "none" else path  # the bare word turns state files off
+        return os.fsdecode(value)
     return _decimal(name, value, "a str, int, bool, UUID, path, date, datetime or timedelta")
 
 

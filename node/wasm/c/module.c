@@ -24,6 +24,8 @@ char *strerror(int error) {
 
 SIZE_IS(sortid_error, 512);
 LIES_AT(sortid_error, message, 4);
+LIES_AT(sortid_error, reason, 504);
+LIES_AT(sortid_error, position, 508);
 
 SIZE_IS(sortid_id, 280);
 LIES_AT(sortid_id, label, 24);

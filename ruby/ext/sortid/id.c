@@ -44,7 +44,7 @@ static VALUE id_int(VALUE self) {
 
 /* A TypeID's prefix, which may be empty; nil for other formats. */
 static VALUE id_prefix(VALUE self) {
-    bool has_prefix = strcmp(scheme_of_id(self)->info->name, "typeid") == 0;
+    bool has_prefix = (scheme_of_id(self)->info->traits & SORTID_PREFIXED) != 0;
     return has_prefix ? rb_usascii_str_new_cstr(id_in(self)->id.label) : Qnil;
 }
 

@@ -6,16 +6,22 @@ static void put(VALUE hash, const char *key, VALUE value) {
 
 VALUE native_info_new(const sortid_info *info) {
     VALUE hash = rb_hash_new();
-    put(hash, "name", rb_utf8_str_new_cstr(info->name));
     put(hash, "spec", rb_utf8_str_new_cstr(info->spec));
     put(hash, "form", INT2FIX(info->form));
     put(hash, "traits", UINT2NUM(info->traits));
-    put(hash, "bits", UINT2NUM(info->bits));
-    put(hash, "byte_size", UINT2NUM(info->byte_size));
-    put(hash, "text_size", UINT2NUM(info->text_size));
-    put(hash, "text_width", UINT2NUM(info->text_width));
     put(hash, "epoch", native_time_new(info->epoch));
-    put(hash, "last_time", native_time_new(info->last_time));
+    return hash;
+}
+
+VALUE native_column_new(const sortid_column *column) {
+    VALUE hash = rb_hash_new();
+    put(hash, "fault", INT2FIX(column->fault));
+    put(hash, "better_form", INT2FIX(column->better_form));
+    put(hash, "width", UINT2NUM(column->width));
+    put(hash, "least_width", UINT2NUM(column->least_width));
+    put(hash, "needs_binary_collation", column->needs_binary_collation ? Qtrue : Qfalse);
+    put(hash, "overflow_time", native_time_new(column->overflow_time));
+    put(hash, "last_time", native_time_new(column->last_time));
     return hash;
 }
 

@@ -3,16 +3,14 @@
 module Sortid
   # Turns Ruby's types into the text and times that the core takes.
   module Arguments
-    WORD = /\A[A-Za-z_][A-Za-z0-9_]*\z/
     # Wider than any field or option, yet quick to spell.
     TOO_WIDE = 10**80
 
     class << self
       def spec(spec, options = {})
-        settings = options.compact.map do |name, value|
-          "#{word(name)}=#{quote(option(name, value))}"
+        options.compact.reduce(text(spec, "a spec")) do |whole, (name, value)|
+          Native.spec_add(whole, name.to_s, option(name, value), a?(value, "Pathname") ? 1 : 0)
         end
-        [text(spec, "a spec"), *settings].join(" ")
       end
 
       def scheme(spec)
@@ -20,7 +18,9 @@ module Sortid
       end
 
       def fields(fields)
-        fields.map { |name, value| "#{word(name)}=#{field(name, value)}" }.join(" ")
+        fields.reduce("") do |whole, (name, value)|
+          Native.spec_add(whole, name.to_s, field(name, value), 0)
+        end
       end
 
       # As UTF-8 bytes. Broken text goes on unchanged, for the core to refuse.
@@ -57,14 +57,9 @@ module Sortid
         return Native.format_time(value) if instant?(value)
         return value.gregorian.iso8601 if a?(value, "Date")
         return milliseconds(value) if a?(value, "ActiveSupport::Duration")
-        return path(value.to_path.b) if a?(value, "Pathname")
+        return value.to_path if a?(value, "Pathname")
 
         raise TypeError, "the option #{name} cannot be #{class_of(value)}"
-      end
-
-      # A folder of that name must not turn the state file off.
-      def path(name)
-        name == "none" ? "./none" : name
       end
 
       def milliseconds(duration)
@@ -81,16 +76,6 @@ module Sortid
 
       def decimal(integer)
         integer.clamp(-TOO_WIDE, TOO_WIDE).to_s
-      end
-
-      def word(name)
-        return name if WORD.match?(name.to_s.b)
-
-        raise SpecError, "#{name.inspect[0, 60]} is not the name of an option or a field"
-      end
-
-      def quote(text)
-        %("#{text.gsub(/["\\]/) { |character| "\\#{character}" }}")
       end
 
       def instant?(value)

@@ -179,6 +179,14 @@ def test_a_column_that_would_not_do_is_refused(spec, column_form, remedy):
         IdField(spec, column_form=column_form)
 
 
+def test_a_prefix_is_never_dropped_on_the_way_to_a_column():
+    suffix, uuid = "01h455vb4pex5vsknk084sn02q", "01890a5d-ac96-774b-bcce-b302099a8057"
+    field = IdField("typeid", column_form="uuid")
+    assert field.get_db_prep_save(suffix, connections["sqlite"]) == uuid
+    with pytest.raises(sortid.InvalidIdError, match="prefix=user"):
+        field.get_db_prep_save(f"user_{suffix}", connections["sqlite"])
+
+
 def test_an_overflow_that_is_near_gives_a_warning():
     with pytest.warns(UserWarning, match="overflows a signed BIGINT on"):
         IdField(f"druuid epoch={datetime.now().year - 30}-01-01")

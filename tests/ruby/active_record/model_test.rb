@@ -161,6 +161,14 @@ module ModelTests
     end
   end
 
+  def test_a_new_typeid_column_holds_any_prefix_and_an_older_one_still_opens
+    longest = "#{"a" * 63}_01h455vb4pex5vsknk084sn02q"
+    assert_equal longest, model_with_table("typeid").create!(id: longest).reload.id
+    connection.create_table(:items) { |table| table.string :code, limit: 26 }
+    items = model("items") { sortid_attribute :code, "typeid", generate: true }
+    assert_equal 26, items.create!.reload.code.size
+  end
+
   def test_the_examples_of_the_docs
     script = <<~RUBY
       require "sortid/active_record"

@@ -59,9 +59,9 @@ module Sortid
       end
 
       def width_fault(column)
-        return if storage.integer? || column.limit.nil? || column.limit >= storage.width
+        return if storage.integer? || column.limit.nil? || column.limit >= storage.least_width
 
-        "holds only #{column.limit} of #{storage.width} characters"
+        "holds only #{column.limit} of #{storage.least_width} characters"
       end
 
       # SQLite compares bytes unless told otherwise. Other databases have a default of their own.
