@@ -1,29 +1,30 @@
 /* Chooses a form's column type, and the template that turns it into bits and back. */
 #include "script.h"
 
-/* Lists the characters that are read as a digit but never written: look-alikes, then the other
- * case. */
+enum { SQL_CASE_BIT = 'a' ^ 'A' };
+
+/* Notes `alias` if it is read as a digit, and is either that digit's other case or a look-alike. */
+static void sql_offer_alias(sql_script *script, const sortid_info *info, int alias,
+                            bool other_case) {
+    uint8_t value = info->digit_values[alias];
+    if (value == SORTID_NOT_A_DIGIT || info->alphabet[value] == alias ||
+        (info->alphabet[value] == (alias ^ SQL_CASE_BIT)) != other_case)
+        return;
+    sql_append(script, "aliases", "%c", alias);
+    sql_append(script, "meanings", "%c", info->alphabet[value]);
+}
+
 static void sql_describe_aliases(sql_script *script, const sortid_info *info) {
-    char aliases[512], meanings[512];
-    int count = 0;
+    sql_set(script, "aliases", "%s", "");
+    sql_set(script, "meanings", "%s", "");
     for (int c = '!'; c <= '~'; c++) {
-        int cases = c >= 'A' && c <= 'Z' ? 2 : c < 'a' || c > 'z';
-        for (int alias = c; cases-- > 0; alias |= 0x20) {
-            uint8_t value = info->digit_values[alias];
-            if (value != SORTID_NOT_A_DIGIT && (info->alphabet[value] | 0x20) != (alias | 0x20)) {
-                aliases[count] = (char)alias;
-                meanings[count++] = info->alphabet[value];
-            }
-        }
+        if (c < 'a' || c > 'z')
+            sql_offer_alias(script, info, c, false);
+        if (c >= 'A' && c <= 'Z')
+            sql_offer_alias(script, info, c ^ SQL_CASE_BIT, false);
     }
-    for (const char *digit = info->alphabet; *digit; digit++) {
-        if (info->digit_values[*digit ^ 0x20] == digit - info->alphabet) {
-            aliases[count] = (char)(*digit ^ 0x20);
-            meanings[count++] = *digit;
-        }
-    }
-    sql_set(script, "aliases", "%.*s", count, aliases);
-    sql_set(script, "meanings", "%.*s", count, meanings);
+    for (const char *digit = info->alphabet; *digit; digit++)
+        sql_offer_alias(script, info, *digit ^ SQL_CASE_BIT, true);
 }
 
 /* How many bits a character holds; 0 unless that is a whole number and the width is fixed. */

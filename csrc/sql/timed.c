@@ -168,7 +168,9 @@ static const char *const *sql_describe_generator(sql_script *script, const sql_l
             return sql_omit_next_id(script, ", since SQL cannot fill in ", layout->fields[i].name,
                                     "");
     if (numbered)
-        return sequence ? sql_describe_worker(script, layout, sequence) : NULL;
+        return sequence ? sql_describe_worker(script, layout, sequence)
+                        : sql_omit_next_id(script, ", since ", layout->info->name,
+                                           " ids have no sequence");
     sql_set(script, "generator", " next_id");
     if (layout->info->byte_size > 8)
         return sql_postgresql_next_random;

@@ -123,11 +123,9 @@ static const char *print_cell_time(csv_copy *copy, cli_text text, sortid_error *
         return why->message;
     bool timed = sortid_time_of(matches->scheme, &matches->id, &time, NULL) == SORTID_OK;
     if (!cli_is_sure(matches, count)) {
-        char excerpt[CLI_EXCERPT_SIZE];
         snprintf(why->message, sizeof why->message,
                  "%.200s does not show its scheme for certain; name it, as in --scheme %s",
-                 cli_excerpt(text.start, text.len, excerpt),
-                 sortid_scheme_info(matches->scheme)->name);
+                 cli_excerpt(text).text, sortid_scheme_info(matches->scheme)->name);
         return why->message;
     }
     copy->seen = marker->scheme ? NULL : matches->scheme;

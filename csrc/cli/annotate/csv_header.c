@@ -92,18 +92,17 @@ static bool skip_line(cli_input *input, uint64_t line, size_t *start) {
 }
 
 static bool refuse_column(const header_search *search) {
-    char name[CLI_EXCERPT_SIZE], excerpt[CLI_EXCERPT_SIZE];
-    char listing[LISTING_SIZE + CLI_EXCERPT_SIZE + 8] = "", reason[2 * sizeof listing];
+    char listing[LISTING_SIZE + sizeof(cli_quotation) + 8] = "", reason[2 * sizeof listing];
     size_t len = 0;
     cli_csv_cell cell = {.next = search->widest.start};
     for (size_t i = 0; i < search->widest.width && len < LISTING_SIZE; i++) {
         cli_csv_cell_at(search->input, cell.next, search->widest.delimiter, &cell);
         cli_text text = cli_csv_content(cli_csv_text(search->input, &cell));
         len += (size_t)snprintf(listing + len, sizeof listing - len, "%s%s", i ? ", " : "",
-                                cli_excerpt(text.start, text.len, excerpt));
+                                cli_excerpt(text).text);
     }
     snprintf(reason, sizeof reason, "no column %s in the first %d lines; %s%s%s",
-             cli_excerpt(search->name.start, search->name.len, name), TITLE_LINES_MAX,
+             cli_excerpt(search->name).text, TITLE_LINES_MAX,
              len                         ? "the header seems to be "
              : search->input->window.len ? "a quote is not closed, or a cell is over 1 MiB"
                                          : "the input is empty",

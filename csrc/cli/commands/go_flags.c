@@ -106,8 +106,10 @@ static bool take_flag(cli_go_flags *flags, int *status) {
     }
     if (name.len != 1 || !cli_is_one_of(*start, "fntv"))
         return refuse_flag("flag provided but not defined: -", name);
+    if (*start == 'v' && !value)
+        value = "true";
     if (*start == 'v')
-        return read_go_boolean(value ? value : "true", &flags->verbose) ||
+        return read_go_boolean(value, &flags->verbose) ||
                refuse_flag_value("invalid boolean value ", value, " for -v: ", "parse error");
     if (!value && flags->id_count == 0)
         return refuse_flag("flag needs an argument: -", name);

@@ -176,11 +176,10 @@ static int act_as_ksuid(const sortid_scheme *scheme, const cli_arguments *argume
         return CLI_FAILED;
     }
     const char *fault = format.template ? apply_template(format.template, scheme, NULL) : NULL;
-    char excerpt[CLI_EXCERPT_SIZE];
     if (fault)
         return cli_misuse("the template is not supported from %s on; it may hold text and "
                           "{{.String}}, {{.Raw}}, {{.Time}}, {{.Timestamp}} and {{.Payload}}",
-                          cli_excerpt(fault, strlen(fault), excerpt));
+                          cli_excerpt(cli_text_of(fault)).text);
     return flags.id_count ? print_given_ksuids(scheme, &flags, &format)
                           : print_new_ksuids(scheme, &flags, &format);
 }

@@ -168,8 +168,7 @@ int cli_time_option(const cli_arguments *arguments, const char *option, sortid_t
                     sortid_time *out) {
     const char *text = cli_value(arguments, option);
     sortid_error why;
-    char excerpt[CLI_EXCERPT_SIZE];
     if (!text || cli_parse_time(cli_text_of(text), now, out, &why))
         return CLI_OK;
-    return cli_misuse("%s %s: %s", option, cli_excerpt(text, strlen(text), excerpt), why.message);
+    return cli_misuse("%s %s: %s", option, cli_excerpt(cli_text_of(text)).text, why.message);
 }

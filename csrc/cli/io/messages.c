@@ -33,11 +33,11 @@ cli_escaped cli_escape_string(const char *text) {
     return cli_escape(text, strlen(text));
 }
 
-const char *cli_excerpt(const char *text, size_t len, char buffer[CLI_EXCERPT_SIZE]) {
-    buffer[0] = '"';
-    char *end = escape_controls(buffer + 1, text, len, EXCERPT_BYTES);
-    snprintf(end, 5, "%s\"", len > EXCERPT_BYTES ? "..." : "");
-    return buffer;
+cli_quotation cli_excerpt(cli_text text) {
+    cli_quotation quotation = {"\""};
+    char *end = escape_controls(quotation.text + 1, text.start, text.len, EXCERPT_BYTES);
+    snprintf(end, 5, "%s\"", text.len > EXCERPT_BYTES ? "..." : "");
+    return quotation;
 }
 
 static void say(const char *prefix, const char *format, va_list values) {

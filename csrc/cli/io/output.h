@@ -49,10 +49,12 @@ typedef struct cli_escaped {
 cli_escaped cli_escape(const char *text, size_t len);
 cli_escaped cli_escape_string(const char *text);
 
-enum { CLI_EXCERPT_SIZE = 400 };
+typedef struct cli_quotation {
+    char text[400];
+} cli_quotation;
 
-/* Returns user text in quotes, shortened and safe for a terminal, in `buffer`. */
-const char *cli_excerpt(const char *text, size_t len, char buffer[CLI_EXCERPT_SIZE]);
+/* The same in quotes, and short enough for a message. */
+cli_quotation cli_excerpt(cli_text text);
 
 /* ---- Messages (messages.c): one line on standard error, with control characters escaped ---- */
 

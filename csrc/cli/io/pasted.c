@@ -98,12 +98,11 @@ static bool is_scientific(cli_text rest, bool has_fraction) {
 }
 
 static bool report_ruined(cli_text text, sortid_error *why) {
-    char excerpt[CLI_EXCERPT_SIZE];
     why->status = SORTID_ERR_INVALID;
     snprintf(why->message, sizeof why->message,
              "%.100s was ruined by a spreadsheet or a float, which keeps only about 15 digits; "
              "export the ids again, as text",
-             cli_excerpt(text.start, text.len, excerpt));
+             cli_excerpt(text).text);
     return true;
 }
 
@@ -216,11 +215,10 @@ size_t cli_read_pasted(const sortid_scheme *scheme, cli_text *text, sortid_time 
         return parse_in_either_case(scheme, *text, &out->id, why);
     size_t count = identify_in_either_case(*text, now, out);
     if (count == 0) {
-        char excerpt[CLI_EXCERPT_SIZE];
         why->status = SORTID_ERR_INVALID;
         snprintf(why->message, sizeof why->message,
                  "%s is not an id of any known scheme; --scheme SPEC gives the reason for one",
-                 cli_excerpt(text->start, text->len, excerpt));
+                 cli_excerpt(*text).text);
     }
     return count;
 }

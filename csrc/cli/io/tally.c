@@ -22,12 +22,12 @@ void cli_tally_case(cli_tally *tally, uint64_t line, const sortid_scheme *scheme
     tally->checked_case = line > 0;
     if (checked || !cli_has_lost_case(scheme, text))
         return;
-    char place[32] = "", excerpt[CLI_EXCERPT_SIZE];
+    char place[32] = "";
     if (line)
         snprintf(place, sizeof place, "line %" PRIu64 ": ", line);
     cli_warn("%s%s is all in one letter case, which is rare for a %s; if its case was changed, it "
              "now reads as another id and time",
-             place, cli_excerpt(text.start, text.len, excerpt), sortid_scheme_info(scheme)->name);
+             place, cli_excerpt(text).text, sortid_scheme_info(scheme)->name);
 }
 
 int cli_tally_finish(const cli_tally *tally, const char *things) {
