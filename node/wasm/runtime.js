@@ -22,15 +22,16 @@ function startCore(compiled) {
 
   /** @param {(...values: any[]) => any} exportedFunction */
   function guard(exportedFunction) {
+    if (exportedFunction.length > 10) throw new Error("a call into the core would lose arguments");
     /** @type {typeof exportedFunction} */
-    return (a, b, c, d, e, f, g) => {
+    return (a, b, c, d, e, f, g, h, i, j) => {
       // A stack overflow cut the last call short, perhaps while it refilled its random bits.
       if (isInside) {
         stackPointer.value = stackTop;
         exported.sortid_reseed();
       }
       isInside = true;
-      const result = exportedFunction(a, b, c, d, e, f, g);
+      const result = exportedFunction(a, b, c, d, e, f, g, h, i, j);
       // Growing the memory empties its views.
       if (bytes.length === 0) {
         view = new DataView(memory.buffer);
