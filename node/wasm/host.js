@@ -1,5 +1,5 @@
 "use strict";
-// The clocks and entropy that csrc/platform/wasm.c imports.
+// The clocks and entropy that csrc/core/platform/wasm.c imports.
 
 const { SortidError } = require("../lib/error.js");
 
