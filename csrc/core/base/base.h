@@ -1,16 +1,34 @@
-/* Compiler hints and byte order. */
+/* Linkage, compiler hints and byte order. Every file of the core includes this one first. */
+#pragma once
+
+#if !defined(_GNU_SOURCE) && !defined(_WIN32)
+#define _GNU_SOURCE 1
+#endif
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+#endif
+#if defined(SORTID_BUILD_SHARED) && defined(_WIN32)
+#define SORTID_API __declspec(dllexport)
+#elif defined(SORTID_BUILD_SHARED)
+#define SORTID_API __attribute__((visibility("default")))
+#endif
+
+#include "sortid.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* HOT functions lie on the path of an id and are inlined. COLD ones lie off it, and are not. */
 #if defined(__GNUC__) || defined(__clang__)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define COLD static __attribute__((cold, noinline))
-#define APART static __attribute__((noinline))
+#define NOT_INLINED static __attribute__((noinline))
 #ifdef __OPTIMIZE_SIZE__
 #define HOT static inline
 #else
@@ -27,9 +45,23 @@
 #else
 #define RARELY(condition) (condition)
 #define COLD static
-#define APART static
+#define NOT_INLINED static
 #define HOT static inline
 #define PRINTS(text, first)
+#endif
+
+/* A private header declares with these what other files of the core use. Under sortid.c, which
+ * makes one unit of them all, that is static. INTERNAL_DATA goes before a constant's definition. */
+#ifdef SORTID_AMALGAMATION
+#define INTERNAL static
+#define INTERNAL_HOT HOT
+#define INTERNAL_COLD COLD
+#define INTERNAL_DATA static
+#else
+#define INTERNAL extern
+#define INTERNAL_HOT extern
+#define INTERNAL_COLD extern
+#define INTERNAL_DATA
 #endif
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,4 +1,8 @@
 /* The bits of an id, as an unsigned integer of 192 bits. */
+#pragma once
+
+#include "base.h"
+
 typedef struct wide {
     uint64_t low, middle, top;
 } wide;

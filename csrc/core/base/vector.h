@@ -1,5 +1,9 @@
 /* Vector code comes in levels. The 128-bit level is written once, in the compiler's vector
  * types, and becomes SSE2 or NEON; the few operations that those lack are defined here. */
+#pragma once
+
+#include "base.h"
+
 typedef enum vector_level {
     LEVEL_SCALAR,
     LEVEL_128,
@@ -73,7 +77,7 @@ HOT bool lanes_all(u8x16 lanes) {
 #define AVX2 __attribute__((target("avx2")))
 #define AVX512 __attribute__((target("avx512f")))
 
-static vector_level processor_level(void) {
+static inline vector_level processor_level(void) {
     unsigned a, b, c, d, saved;
     if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE))
         return LEVEL_128;
@@ -89,7 +93,7 @@ static vector_level processor_level(void) {
 #define IF_AVX2(function) NULL
 #endif
 
-static vector_level best_level(void) {
+static inline vector_level best_level(void) {
 #if defined(HAS_AVX2)
     /* Asking the processor is slow under a hypervisor. */
     static _Atomic vector_level known;

@@ -1,8 +1,9 @@
 /* Base 32: Crockford's alphabet for ULID, TypeID and TSID, and base32hex for xid. */
+#include "codec.h"
+
 #define CROCKFORD_UPPER "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 #define CROCKFORD_LOWER "0123456789abcdefghjkmnpqrstvwxyz"
 #define BASE32_HEX "0123456789abcdefghijklmnopqrstuv"
-#define ULID_WIDTH 26
 
 HOT size_t upper32_one(const wide *id, char *out, unsigned width) {
     return spell_bits(*id, CROCKFORD_UPPER, 5, out, width);
@@ -132,35 +133,35 @@ AVX2 ENCODER(upper32_encode_avx2, upper32_one_avx2)
 AVX2 ENCODER(lower32_encode_avx2, lower32_one_avx2)
 #endif
 
-    static const codec ulid_codec = {
-        .alphabet = CROCKFORD_UPPER,
-        .notation = SORTID_NOTATION_NUMBER,
-        .shape = "Crockford base 32 digits (no I, L, O or U)",
-        .any_case = true,
-        .width = ULID_WIDTH,
-        .encode = {upper32_encode, IF_128(upper32_encode_128), IF_AVX2(upper32_encode_avx2)},
-        .decode = {base32_decode, IF_128(crockford_decode_128)}};
+INTERNAL_DATA const codec ulid_codec = {
+    .alphabet = CROCKFORD_UPPER,
+    .notation = SORTID_NOTATION_NUMBER,
+    .shape = "Crockford base 32 digits (no I, L, O or U)",
+    .any_case = true,
+    .width = ULID_WIDTH,
+    .encode = {upper32_encode, IF_128(upper32_encode_128), IF_AVX2(upper32_encode_avx2)},
+    .decode = {base32_decode, IF_128(crockford_decode_128)}};
 
-static const codec typeid_codec = {
+INTERNAL_DATA const codec typeid_codec = {
     .alphabet = CROCKFORD_LOWER,
     .shape = "lower-case Crockford base 32 digits (no i, l, o or u) after the prefix",
     .width = ULID_WIDTH,
     .encode = {lower32_encode, IF_128(lower32_encode_128), IF_AVX2(lower32_encode_avx2)},
     .decode = {base32_decode, IF_128(crockford_decode_128)}};
 
-static const codec tsid_codec = {.alphabet = CROCKFORD_UPPER,
-                                 .notation = SORTID_NOTATION_NUMBER,
-                                 .shape = "Crockford base 32 digits (no U)",
-                                 .any_case = true,
-                                 .reads_lookalikes = true,
-                                 .width = 13,
-                                 .encode = {upper32_encode},
-                                 .decode = {base32_decode}};
+INTERNAL_DATA const codec tsid_codec = {.alphabet = CROCKFORD_UPPER,
+                                        .notation = SORTID_NOTATION_NUMBER,
+                                        .shape = "Crockford base 32 digits (no U)",
+                                        .any_case = true,
+                                        .reads_lookalikes = true,
+                                        .width = 13,
+                                        .encode = {upper32_encode},
+                                        .decode = {base32_decode}};
 
-static const codec xid_codec = {.alphabet = BASE32_HEX,
-                                .notation = SORTID_NOTATION_NUMBER,
-                                .padding_bits = 4,
-                                .shape = "digits from 0-9 and a-v, the last 0 or g",
-                                .width = 20,
-                                .encode = {xid_encode},
-                                .decode = {xid_decode}};
+INTERNAL_DATA const codec xid_codec = {.alphabet = BASE32_HEX,
+                                       .notation = SORTID_NOTATION_NUMBER,
+                                       .padding_bits = 4,
+                                       .shape = "digits from 0-9 and a-v, the last 0 or g",
+                                       .width = 20,
+                                       .encode = {xid_encode},
+                                       .decode = {xid_decode}};

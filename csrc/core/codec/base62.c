@@ -1,4 +1,6 @@
 /* Base 62, for the 160 bits of a KSUID, in groups of five digits. */
+#include "codec.h"
+
 #define BASE62 "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define KSUID_WIDTH 27
 #define GROUP62 UINT64_C(916132832) /* 62^5 */
@@ -51,9 +53,9 @@ static bool base62_decode(const uint8_t *digits, const char *text, size_t len, u
     return seen != NOT_A_DIGIT;
 }
 
-static const codec ksuid_codec = {.alphabet = BASE62,
-                                  .notation = SORTID_NOTATION_NUMBER,
-                                  .shape = "base 62 digits",
-                                  .width = KSUID_WIDTH,
-                                  .encode = {base62_encode},
-                                  .decode = {base62_decode}};
+INTERNAL_DATA const codec ksuid_codec = {.alphabet = BASE62,
+                                         .notation = SORTID_NOTATION_NUMBER,
+                                         .shape = "base 62 digits",
+                                         .width = KSUID_WIDTH,
+                                         .encode = {base62_encode},
+                                         .decode = {base62_decode}};

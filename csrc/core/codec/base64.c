@@ -1,5 +1,5 @@
 /* Firebase's base 64, whose alphabet is in ASCII order. */
-#define PUSH64 "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
+#include "codec.h"
 
 HOT size_t push64_one(const wide *id, char *out, unsigned width) {
     return spell_bits(*id, PUSH64, 6, out, width);
@@ -12,9 +12,9 @@ static bool push64_decode(const uint8_t *digits, const char *text, size_t len, u
     return len == width && read_bits(digits, text, 6, width, out);
 }
 
-static const codec pushid_codec = {.alphabet = PUSH64,
-                                   .notation = SORTID_NOTATION_NUMBER,
-                                   .shape = "letters, digits, - or _",
-                                   .width = 20,
-                                   .encode = {push64_encode},
-                                   .decode = {push64_decode}};
+INTERNAL_DATA const codec pushid_codec = {.alphabet = PUSH64,
+                                          .notation = SORTID_NOTATION_NUMBER,
+                                          .shape = "letters, digits, - or _",
+                                          .width = 20,
+                                          .encode = {push64_encode},
+                                          .decode = {push64_decode}};

@@ -1,4 +1,8 @@
 /* A codec turns the bits of an id into text and back. */
+#pragma once
+
+#include "../base/u192.h"
+#include "../base/vector.h"
 
 /* Writes `count` NUL-terminated texts, `stride` bytes apart, and returns the length of the last.
  * `width` is the number of characters where the codec serves more than one. */
@@ -35,40 +39,6 @@ typedef struct codec {
         return len;                                                                                \
     }
 
-static encoder codec_encoder(const codec *which, vector_level level) {
-    while (!which->encode[level])
-        level--;
-    return which->encode[level];
-}
-
-static decoder codec_decoder(const codec *which, vector_level level) {
-    while (!which->decode[level])
-        level--;
-    return which->decode[level];
-}
-
-static void codec_digits(const codec *which, uint8_t digits[256]) {
-    memset(digits, NOT_A_DIGIT, 256);
-    for (uint8_t value = 0; which->alphabet[value]; value++) {
-        uint8_t c = (uint8_t)which->alphabet[value];
-        digits[c] = value;
-        if (which->any_case && is_lower(c | 0x20))
-            digits[c ^ 0x20] = value;
-    }
-    if (which->reads_lookalikes) {
-        digits['I'] = digits['i'] = digits['L'] = digits['l'] = 1;
-        digits['O'] = digits['o'] = 0;
-    }
-}
-
-/* Reads one text where no scheme has the codec's digits ready. */
-static bool codec_read(const codec *which, const char *text, size_t len, unsigned width,
-                       wide *out) {
-    uint8_t digits[256];
-    codec_digits(which, digits);
-    return which->decode[LEVEL_SCALAR](digits, text, len, width, out);
-}
-
 /* The plain way for any base that is a power of two: `bits` to a digit. */
 HOT size_t spell_bits(wide id, const char *alphabet, unsigned bits, char *out, unsigned width) {
     for (unsigned i = width; i-- > 0; id = wide_right(id, bits))
@@ -89,3 +59,71 @@ HOT bool read_bits(const uint8_t *digits, const char *text, unsigned bits, unsig
     *out = id;
     return seen != NOT_A_DIGIT;
 }
+
+/* ---- base32.c ---- */
+
+#define ULID_WIDTH 26
+
+INTERNAL const codec ulid_codec;
+INTERNAL const codec typeid_codec;
+INTERNAL const codec tsid_codec;
+INTERNAL const codec xid_codec;
+
+/* ---- base62.c ---- */
+
+INTERNAL const codec ksuid_codec;
+
+/* ---- base64.c ---- */
+
+#define PUSH64 "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
+
+INTERNAL const codec pushid_codec;
+
+/* ---- codec.c ---- */
+
+INTERNAL encoder codec_encoder(const codec *which, vector_level level);
+INTERNAL decoder codec_decoder(const codec *which, vector_level level);
+INTERNAL void codec_digits(const codec *which, uint8_t digits[256]);
+/* Reads one text where no scheme has the codec's digits ready. */
+INTERNAL bool codec_read(const codec *which, const char *text, size_t len, unsigned width,
+                         wide *out);
+/* Writes one text with its NUL, and gives its length. */
+INTERNAL size_t codec_write(const codec *which, wide bits, unsigned width, char *out);
+
+/* ---- cuid.c ---- */
+
+#define CUID_BLOCK UINT64_C(1679616) /* 36^4 */
+
+INTERNAL const codec cuid_codec;
+/* The bits of a cuid whose blocks have these values. */
+INTERNAL wide cuid_join(const uint64_t values[4]);
+
+/* ---- hex.c ---- */
+
+#define UUID_WIDTH 36
+
+INTERNAL const codec hex_codec;
+INTERNAL const codec uuid_codec;
+
+/* ---- radix.c ---- */
+
+#define BASE36 "0123456789abcdefghijklmnopqrstuvwxyz"
+#define DECIMAL "0123456789"
+#define SIGN_BIT (UINT64_C(1) << 63)
+#define WIDE_DECIMAL_DIGITS 49
+
+/* Spells a big-endian number of up to 64 bytes, which it uses up. */
+INTERNAL size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char *out);
+/* Pads with zeros to `width`. */
+INTERNAL size_t spell_base36(uint64_t value, char *out, unsigned width);
+INTERNAL size_t spell_decimal(uint64_t value, char *out);
+INTERNAL size_t spell_signed(uint64_t word, char *out);
+/* Refuses an empty text, a leading zero, and more digits than any id has. */
+INTERNAL bool read_decimal(const char *text, size_t len, wide *out);
+INTERNAL bool read_decimal_word(const char *text, size_t len, uint64_t *out);
+/* At most 13 digits; leading zeros are the caller's concern. */
+INTERNAL bool read_base36(const uint8_t *digits, const char *text, size_t len, wide *out);
+INTERNAL const codec decimal_codec;
+INTERNAL const codec signed_codec;
+INTERNAL const codec shifted_codec;
+INTERNAL const codec base36_codec;

@@ -1,6 +1,7 @@
 /* Hex: plain, and grouped as a UUID. */
+#include "codec.h"
+
 #define HEX "0123456789abcdef"
-#define UUID_WIDTH 36
 
 HOT size_t hex_one(const wide *id, char *out, unsigned width) {
     return spell_bits(*id, HEX, 4, out, width);
@@ -157,14 +158,14 @@ AVX2 HOT size_t uuid_one_avx2(const wide *id, char *out, unsigned width) {
 AVX2 ENCODER(uuid_encode_avx2, uuid_one_avx2)
 #endif
 
-    static const codec hex_codec = {.alphabet = HEX,
-                                    .notation = SORTID_NOTATION_NUMBER,
-                                    .shape = "hex digits",
-                                    .any_case = true,
-                                    .encode = {hex_encode, IF_128(hex_encode_128)},
-                                    .decode = {hex_decode, IF_128(hex_decode_128)}};
+INTERNAL_DATA const codec hex_codec = {.alphabet = HEX,
+                                       .notation = SORTID_NOTATION_NUMBER,
+                                       .shape = "hex digits",
+                                       .any_case = true,
+                                       .encode = {hex_encode, IF_128(hex_encode_128)},
+                                       .decode = {hex_decode, IF_128(hex_decode_128)}};
 
-static const codec uuid_codec = {
+INTERNAL_DATA const codec uuid_codec = {
     .alphabet = HEX,
     .notation = SORTID_NOTATION_UUID,
     .shape = "characters, hex digits grouped as 8-4-4-4-12",

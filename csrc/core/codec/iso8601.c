@@ -1,13 +1,9 @@
-/* Times and durations as text, in the proleptic Gregorian calendar. */
-#define ONE_MINUTE (60 * SORTID_SECOND)
-#define ONE_HOUR (60 * ONE_MINUTE)
-#define ONE_DAY (24 * ONE_HOUR)
-#define DAYS_FROM_YEAR_0_TO_1970 719528
+#include "iso8601.h"
+#include "../base/error.h"
+#include "../base/scanner.h"
+#include "codec.h"
 
-typedef struct calendar_date {
-    int64_t year;
-    int month, day;
-} calendar_date;
+#define DAYS_FROM_YEAR_0_TO_1970 719528
 
 static int days_in_month(int64_t year, int month) {
     static const uint8_t days[12] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
@@ -24,7 +20,7 @@ static int64_t days_since_1970(calendar_date date) {
     return days;
 }
 
-static calendar_date date_of_day(int64_t days) {
+calendar_date date_of_day(int64_t days) {
     calendar_date date = {1971 + floor_divide(days * 400, 146097), 1, 1};
     int64_t rest;
     while ((rest = days - days_since_1970(date)) < 0)
@@ -62,33 +58,10 @@ size_t sortid_format_time(sortid_time time, char *out, size_t cap) {
     return deliver(text, (size_t)(at - text), out, cap);
 }
 
-typedef struct time_text {
-    char text[SORTID_TIME_SIZE];
-} time_text;
-
-static time_text show_time(sortid_time time) {
+time_text show_time(sortid_time time) {
     time_text shown;
     sortid_format_time(time, shown.text, sizeof shown.text);
     return shown;
-}
-
-typedef struct scanner {
-    const char *at, *end;
-} scanner;
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
-}
-
-static void skip_blanks(scanner *in) {
-    while (in->at < in->end && is_blank(*in->at))
-        in->at++;
-}
-
-static bool scan_any_of(scanner *in, const char *choices) {
-    bool found = in->at < in->end && *in->at && strchr(choices, *in->at);
-    in->at += found;
-    return found;
 }
 
 static bool scan_digits(scanner *in, int width, int most, int *out) {
@@ -193,7 +166,7 @@ static sortid_status read_amount(const char *text, size_t len, size_t unit_count
     return SORTID_ERR_INVALID;
 }
 
-static bool read_duration(const char *text, size_t len, sortid_time *out) {
+bool read_duration(const char *text, size_t len, sortid_time *out) {
     return read_amount(text, len, SPEC_UNIT_COUNT, out) == SORTID_OK;
 }
 
@@ -241,7 +214,7 @@ sortid_status sortid_parse_duration(const char *text, size_t len, sortid_time *o
     return SORTID_OK;
 }
 
-static void append_duration(builder *out, sortid_time duration) {
+void append_duration(builder *out, sortid_time duration) {
     const struct time_unit *unit = &time_units[duration % SORTID_SECOND == 0];
     append(out, "%" PRId64 "%s", duration / unit->length, unit->name);
 }

@@ -1,11 +1,7 @@
 /* Numbers without padding: decimal, with or without a sign, and base 36. */
-#define BASE36 "0123456789abcdefghijklmnopqrstuvwxyz"
-#define DECIMAL "0123456789"
-#define SIGN_BIT (UINT64_C(1) << 63)
-#define WIDE_DECIMAL_DIGITS 49
+#include "codec.h"
 
-/* Spells a big-endian number of up to 64 bytes, which it uses up. */
-static size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char *out) {
+size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char *out) {
     char reversed[160];
     size_t len = 0, first = 0;
     uint64_t group = (uint64_t)base * base * base * base * base * base * base * base;
@@ -28,8 +24,7 @@ static size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char
     return len;
 }
 
-/* Pads with zeros to `width`. */
-static size_t spell_base36(uint64_t value, char *out, unsigned width) {
+size_t spell_base36(uint64_t value, char *out, unsigned width) {
     size_t len = 1;
     for (uint64_t rest = value; rest >= 36; rest /= 36)
         len++;
@@ -48,7 +43,7 @@ HOT uint64_t eight_digits(uint32_t value) {
     return (tens << 8 | (twos - tens * 10)) + UINT64_C(0x3030303030303030);
 }
 
-static size_t spell_decimal(uint64_t value, char *out) {
+size_t spell_decimal(uint64_t value, char *out) {
     uint8_t padded[24];
     uint64_t above = value / 100000000;
     store_be64(padded, eight_digits((uint32_t)(above / 100000000)));
@@ -61,15 +56,14 @@ static size_t spell_decimal(uint64_t value, char *out) {
     return 24 - first;
 }
 
-static size_t spell_signed(uint64_t word, char *out) {
+size_t spell_signed(uint64_t word, char *out) {
     if (!(word & SIGN_BIT))
         return spell_decimal(word, out);
     *out = '-';
     return 1 + spell_decimal(0 - word, out + 1);
 }
 
-/* Refuses an empty text, a leading zero, and more digits than any id has. */
-static bool read_decimal(const char *text, size_t len, wide *out) {
+bool read_decimal(const char *text, size_t len, wide *out) {
     if (len == 0 || len > WIDE_DECIMAL_DIGITS || (len > 1 && text[0] == '0'))
         return false;
     wide value = {0, 0, 0};
@@ -86,7 +80,7 @@ static bool read_decimal(const char *text, size_t len, wide *out) {
     return true;
 }
 
-static bool read_decimal_word(const char *text, size_t len, uint64_t *out) {
+bool read_decimal_word(const char *text, size_t len, uint64_t *out) {
     wide value;
     if (!read_decimal(text, len, &value) || value.middle || value.top)
         return false;
@@ -94,8 +88,7 @@ static bool read_decimal_word(const char *text, size_t len, uint64_t *out) {
     return true;
 }
 
-/* At most 13 digits; leading zeros are the caller's concern. */
-static bool read_base36(const uint8_t *digits, const char *text, size_t len, wide *out) {
+bool read_base36(const uint8_t *digits, const char *text, size_t len, wide *out) {
     *out = wide_of(0);
     for (size_t i = 0; i < len; i++) {
         if (digits[(uint8_t)text[i]] == NOT_A_DIGIT)
@@ -166,61 +159,22 @@ static bool base36_decode(const uint8_t *digits, const char *text, size_t len, u
 }
 
 #define INTEGER_CODEC(name, how, what, signs, most)                                                \
-    static const codec name##_codec = {.alphabet = DECIMAL,                                        \
-                                       .shape = (what),                                            \
-                                       .notation = SORTID_NOTATION_##how,                          \
-                                       .marks = (signs),                                           \
-                                       .longest = (most),                                          \
-                                       .encode = {name##_encode},                                  \
-                                       .decode = {name##_decode}}
+    INTERNAL_DATA const codec name##_codec = {.alphabet = DECIMAL,                                 \
+                                              .shape = (what),                                     \
+                                              .notation = SORTID_NOTATION_##how,                   \
+                                              .marks = (signs),                                    \
+                                              .longest = (most),                                   \
+                                              .encode = {name##_encode},                           \
+                                              .decode = {name##_decode}}
 
 INTEGER_CODEC(decimal, NUMBER, "an unsigned decimal number without leading zeros", NULL, 20);
 INTEGER_CODEC(signed, OTHER, "a signed decimal number without leading zeros", "-", 20);
 INTEGER_CODEC(shifted, OTHER, "a signed decimal number without leading zeros", "-", 20);
 
-static const codec base36_codec = {.alphabet = BASE36,
-                                   .notation = SORTID_NOTATION_NUMBER,
-                                   .shape = "a base 36 number without leading zeros",
-                                   .any_case = true,
-                                   .longest = 13,
-                                   .encode = {base36_encode},
-                                   .decode = {base36_decode}};
-
-/* A cuid: `c`, then its time, counter, fingerprint and random part. Its bits are only internal. */
-static const struct cuid_block {
-    uint8_t shift, bits, width;
-} cuid_blocks[4] = {{84, 47, 8}, {63, 21, 4}, {42, 21, 4}, {0, 42, 8}};
-
-HOT size_t cuid_one(const wide *id, char *out, unsigned width) {
-    (void)width;
-    size_t len = 1;
-    out[0] = 'c';
-    for (const struct cuid_block *block = cuid_blocks; block < cuid_blocks + 4; block++)
-        len += spell_base36(wide_extract(*id, block->shift, block->bits), out + len, block->width);
-    return len;
-}
-
-ENCODER(cuid_encode, cuid_one)
-
-static bool cuid_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                        wide *out) {
-    (void)width;
-    if ((len != 25 && len != 26) || *text++ != 'c' || (len == 26 && *text == '0'))
-        return false;
-    *out = wide_of(0);
-    for (const struct cuid_block *block = cuid_blocks; block < cuid_blocks + 4; block++) {
-        size_t block_len = block == cuid_blocks ? len - 17 : block->width;
-        wide value;
-        if (!read_base36(digits, text, block_len, &value))
-            return false;
-        *out = wide_or(*out, wide_left(value, block->shift));
-        text += block_len;
-    }
-    return true;
-}
-
-static const codec cuid_codec = {.alphabet = BASE36,
-                                 .shape = "c and 24 or 25 lower-case base 36 digits",
-                                 .longest = 26,
-                                 .encode = {cuid_encode},
-                                 .decode = {cuid_decode}};
+INTERNAL_DATA const codec base36_codec = {.alphabet = BASE36,
+                                          .notation = SORTID_NOTATION_NUMBER,
+                                          .shape = "a base 36 number without leading zeros",
+                                          .any_case = true,
+                                          .longest = 13,
+                                          .encode = {base36_encode},
+                                          .decode = {base36_decode}};

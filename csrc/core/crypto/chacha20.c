@@ -1,9 +1,6 @@
 /* The first 16 blocks of the ChaCha20 key stream (RFC 8439) under a zero nonce. The vector
  * versions work on one block in each lane. */
-#define CHACHA_BYTES 1024
-#define CHACHA_KEY_BYTES 32
-
-typedef void (*chacha_function)(const uint8_t *key, uint8_t *out);
+#include "crypto.h"
 
 static void chacha_start(const uint8_t *key, uint32_t state[16]) {
     for (size_t i = 0; i < 4; i++) {
@@ -151,6 +148,5 @@ AVX512 static void chacha_avx512(const uint8_t *key, uint8_t *out) {
 }
 #endif
 
-/* `key` may lie inside `out`. */
-static const chacha_function chacha20[LEVEL_COUNT] = {chacha_scalar, IF_128(chacha_128),
-                                                      IF_AVX2(chacha_avx2), IF_AVX2(chacha_avx512)};
+INTERNAL_DATA const chacha_function chacha20[LEVEL_COUNT] = {
+    chacha_scalar, IF_128(chacha_128), IF_AVX2(chacha_avx2), IF_AVX2(chacha_avx512)};

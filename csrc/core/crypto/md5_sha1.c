@@ -1,13 +1,6 @@
 /* MD5 (RFC 1321) and SHA-1 (FIPS 180-4), which share their padding. They derive UUIDs v3 and v5
  * and file names, and guard nothing. */
-typedef enum digest_kind { DIGEST_MD5, DIGEST_SHA1 } digest_kind;
-
-typedef struct digest {
-    digest_kind kind;
-    uint32_t state[5];
-    uint64_t length;
-    uint8_t block[64];
-} digest;
+#include "crypto.h"
 
 static void md5_compress(uint32_t *state, const uint8_t *block) {
     static const uint32_t sines[64] = {
@@ -52,11 +45,11 @@ static void sha1_compress(uint32_t *state, const uint8_t *block) {
     state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e;
 }
 
-static digest digest_start(digest_kind kind) {
+digest digest_start(digest_kind kind) {
     return (digest){kind, {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0}, 0, {0}};
 }
 
-static void digest_add(digest *hash, const void *data, size_t size) {
+void digest_add(digest *hash, const void *data, size_t size) {
     for (size_t i = 0; i < size; i++) {
         hash->block[hash->length++ % 64] = ((const uint8_t *)data)[i];
         if (hash->length % 64 == 0)
@@ -64,8 +57,7 @@ static void digest_add(digest *hash, const void *data, size_t size) {
     }
 }
 
-/* MD5 fills only the first 16 bytes with meaning. */
-static void digest_finish(digest *hash, uint8_t out[20]) {
+void digest_finish(digest *hash, uint8_t out[20]) {
     bool little_endian = hash->kind == DIGEST_MD5;
     uint8_t length[8];
     for (int i = 0; i < 8; i++)
@@ -76,4 +68,12 @@ static void digest_finish(digest *hash, uint8_t out[20]) {
     digest_add(hash, length, 8);
     for (size_t i = 0; i < 5; i++)
         (little_endian ? store_le32 : store_be32)(out + 4 * i, hash->state[i]);
+}
+
+uint64_t short_digest(const void *data, size_t size) {
+    digest hash = digest_start(DIGEST_SHA1);
+    uint8_t result[20];
+    digest_add(&hash, data, size);
+    digest_finish(&hash, result);
+    return load_be64(result);
 }

@@ -1,17 +1,12 @@
-/* Buffered random bits, one stream a thread. Each refill takes its key from the block before and
- * overwrites it, so that no old key is kept. */
-#define REFILLS_PER_SEED 65536
+#include "random.h"
+#include "../base/error.h"
+#include "../platform/platform.h"
 
-typedef struct random_stream {
-    uint64_t lineage;   /* 0 until seeded, and when the seed is used up */
-    sortid_time second; /* in which it was seeded */
-    uint32_t used, refills;
-    uint8_t buffer[CHACHA_BYTES]; /* starts with the next key */
-} random_stream;
+#define REFILLS_PER_SEED 65536
 
 static _Thread_local random_stream thread_stream;
 
-HOT random_stream *this_threads_stream(void) {
+random_stream *this_threads_stream(void) {
     random_stream *stream = &thread_stream;
 #if defined(__GNUC__) && !defined(__wasm__)
     /* Hides where the pointer came from, or GCC would look it up again for each use. */
@@ -20,7 +15,7 @@ HOT random_stream *this_threads_stream(void) {
     return stream;
 }
 
-static void random_start(random_stream *stream) {
+void random_start(random_stream *stream) {
     stream->used = CHACHA_BYTES;
     stream->refills = 0;
 }
@@ -46,17 +41,14 @@ COLD sortid_status random_seed(random_stream *stream, uint64_t lineage, sortid_t
     return SORTID_OK;
 }
 
-/* Seeds afresh after a fork, a reseed or 64 MB, and in each new second, so that copies of a
- * restored machine part as soon as their clocks move. */
-HOT sortid_status random_prepare(random_stream *stream, uint64_t lineage, sortid_error *why) {
+sortid_status random_prepare(random_stream *stream, uint64_t lineage, sortid_error *why) {
     sortid_time second = clock_heartbeat();
     if (RARELY(stream->lineage != lineage || stream->second != second))
         return random_seed(stream, lineage, second, why);
     return SORTID_OK;
 }
 
-/* 1 to 64 random bits. */
-HOT uint64_t random_bits(random_stream *stream, unsigned bits) {
+uint64_t random_bits(random_stream *stream, unsigned bits) {
     if (RARELY(stream->used > CHACHA_BYTES - 8))
         random_refill(stream);
     uint64_t word = load_le64(stream->buffer + stream->used);
@@ -64,8 +56,7 @@ HOT uint64_t random_bits(random_stream *stream, unsigned bits) {
     return word & UINT64_MAX >> (64 - bits);
 }
 
-/* Uniform below `limit`, which is at least 1. */
-static uint64_t random_below(random_stream *stream, uint64_t limit) {
+uint64_t random_below(random_stream *stream, uint64_t limit) {
     unsigned bits = floor_log2(limit - (limit > 1)) + 1;
     for (;;) {
         uint64_t value = random_bits(stream, bits);

@@ -1,4 +1,6 @@
 /* SHA3-512 (FIPS 202), for cuid2. */
+#include "crypto.h"
+
 #define SHA3_RATE 72
 
 static void keccak_permute(uint64_t lanes[25]) {
@@ -27,7 +29,7 @@ static void keccak_permute(uint64_t lanes[25]) {
     }
 }
 
-static void sha3_512(const void *data, size_t size, uint8_t out[64]) {
+void sha3_512(const void *data, size_t size, uint8_t out[64]) {
     uint64_t lanes[25] = {0};
     size_t at = 0;
     for (size_t i = 0; i < size; i++) {

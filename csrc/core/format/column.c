@@ -1,4 +1,10 @@
 /* How a scheme's ids would lie in a database column. */
+#include "../platform/platform.h"
+#include "../codec/codec.h"
+#include "../codec/iso8601.h"
+#include "forms.h"
+#include "scheme.h"
+
 #define OVERFLOW_WARNING_YEARS 10
 
 static bool is_integer_form(sortid_form form) {
@@ -74,7 +80,7 @@ void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_
                            .overflow_time = SORTID_NEVER,
                            .last_time = scheme->info.last_time};
     out->better_form = out->fault == SORTID_COLUMN_SOUND ? form : sound_form(scheme, now);
-    for (unsigned each = 0; each < LENGTH_OF(form_names); each++)
+    for (unsigned each = 0; each < FORM_COUNT; each++)
         out->forms |= (uint32_t)column_can_hold(scheme, (sortid_form)each) << each;
     if (out->fault == SORTID_COLUMN_CANNOT_HOLD)
         return;

@@ -1,13 +1,14 @@
-/* Taking an id apart into fields, and putting one together. */
+#include "fields.h"
+#include "forms.h"
+#include "layout.h"
 
-/* How far a field's value is shifted against its pieces: UUID v2 keeps only its time's top. */
-static unsigned lost_bits(const sortid_scheme *scheme, const piece *part) {
+unsigned lost_bits(const sortid_scheme *scheme, const piece *part) {
     return part->role == SORTID_ROLE_TIME && has_quirk(scheme, TIME_IN_100NS)
                ? floor_log2((uint64_t)scheme->info.tick)
                : 0;
 }
 
-static wide field_take(const sortid_scheme *scheme, const char *name, wide bits) {
+wide field_take(const sortid_scheme *scheme, const char *name, wide bits) {
     wide value = {0, 0, 0};
     EACH_PIECE (part, scheme)
         if (piece_is(part, name))
@@ -15,8 +16,7 @@ static wide field_take(const sortid_scheme *scheme, const char *name, wide bits)
     return value;
 }
 
-/* Drops whatever of `value` the field cannot hold. */
-static wide field_place(const sortid_scheme *scheme, const char *name, wide value) {
+wide field_place(const sortid_scheme *scheme, const char *name, wide value) {
     wide bits = {0, 0, 0};
     EACH_PIECE (part, scheme)
         if (piece_is(part, name))
@@ -24,12 +24,11 @@ static wide field_place(const sortid_scheme *scheme, const char *name, wide valu
     return bits;
 }
 
-static wide field_mask(const sortid_scheme *scheme, const char *name) {
+wide field_mask(const sortid_scheme *scheme, const char *name) {
     return field_place(scheme, name, wide_ones(160));
 }
 
-/* The highest piece of a field, or NULL. */
-static const piece *field_named(const sortid_scheme *scheme, const char *name) {
+const piece *field_named(const sortid_scheme *scheme, const char *name) {
     EACH_PIECE (part, scheme)
         if (piece_is(part, name))
             return part;
@@ -66,88 +65,4 @@ size_t sortid_fields(const sortid_scheme *scheme, const sortid_id *id, sortid_fi
         if (part->name && field_named(scheme, part->name) == part)
             describe_field(scheme, part, id ? &bits : NULL, &out[count++]);
     return count;
-}
-
-COLD sortid_status refuse_field_name(const sortid_scheme *scheme, const char *name,
-                                     const char *fault, sortid_error *why) {
-    char valid[SORTID_FIELDS_MAX * (FIELD_NAME_SIZE + 2)];
-    builder list = BUILDER(valid);
-    EACH_PIECE (part, scheme)
-        if (part->name && field_named(scheme, part->name) == part)
-            append_item(&list, part->name);
-    return FAIL(why, SPEC, "the field %s %s %s; its fields are %s", quote_string(name).text, fault,
-                scheme->info.name, valid);
-}
-
-static bool is_integer_text(const char *text) {
-    text += *text == '-';
-    return *text && strspn(text, DECIMAL) == strlen(text);
-}
-
-static sortid_status read_field(const sortid_scheme *scheme, const piece *first, const char *text,
-                                wide *value, sortid_error *why) {
-    if (first->role == SORTID_ROLE_TIME && !is_integer_text(text)) {
-        sortid_time time = 0;
-        uint64_t tick;
-        TRY(sortid_parse_time(text, strlen(text), &time, why));
-        TRY(tick_at(scheme, time, &tick, why));
-        *value = wide_left(wide_of(tick), lost_bits(scheme, first));
-        return SORTID_OK;
-    }
-    if (!is_integer_text(text))
-        return FAIL(why, SPEC, "%s=%s is not a whole number", first->name, quote_string(text).text);
-    bool constant = first->role == SORTID_ROLE_CONSTANT;
-    wide highest = constant       ? wide_of(first->value)
-                   : first->limit ? wide_of(first->limit - 1)
-                                  : field_take(scheme, first->name, scheme->all);
-    if (read_decimal(text, strlen(text), value) && !wide_less(highest, *value) &&
-        (!constant || value->low == first->value) &&
-        !(value->low & low_ones(lost_bits(scheme, first))))
-        return SORTID_OK;
-    char most[WIDE_DECIMAL_DIGITS + 1];
-    decimal_encode(&highest, 1, most, 0, 0);
-    return FAIL(why, RANGE, "%s=%s does not fit in a %s; expected %s%s%s", first->name,
-                quote_string(text).text, scheme->info.name, constant ? "" : "0 to ", most,
-                lost_bits(scheme, first) ? ", with the lowest 32 bits zero" : "");
-}
-
-static sortid_status build_bits(const sortid_scheme *scheme, const pair_list *fields, wide *bits,
-                                sortid_error *why) {
-    *bits = scheme->constant_bits;
-    EACH_PIECE (part, scheme)
-        if (part->setting == SORTID_FIXED)
-            *bits = wide_or(*bits, piece_place(part, wide_of(part->value)));
-    for (const pair *field = fields->pairs; field < fields->pairs + fields->count; field++) {
-        const piece *first = field_named(scheme, field->key);
-        if (!first || is_repeat(fields, field))
-            return refuse_field_name(scheme, field->key,
-                                     first ? "is repeated for" : "is unknown to", why);
-        wide value = {0, 0, 0};
-        TRY(read_field(scheme, first, field->value, &value, why));
-        *bits = wide_or(wide_without(*bits, field_mask(scheme, field->key)),
-                        field_place(scheme, field->key, value));
-    }
-    return SORTID_OK;
-}
-
-sortid_status sortid_build(const sortid_scheme *scheme, const char *fields, size_t len,
-                           sortid_id *out, sortid_error *why) {
-    if (scheme->piece_count == 0)
-        return FAIL(why, UNSUPPORTED, "%s ids have no fields", scheme->info.name);
-    pair_list list;
-    TRY(split_pairs(fields, len, false, &list, why));
-    const sortid_scheme *layout = scheme;
-    const char *version = value_of(&list, "version");
-    if (has_quirk(scheme, HOLDS_ANY_UUID) && (version || value_of(&list, "value"))) {
-        uint64_t number = 0;
-        if (version && !read_within(version, 1, 8, &number))
-            return FAIL(why, RANGE, "version=%s is not valid; expected 1 to 8",
-                        quote_string(version).text);
-        if (!(layout = uuid_scheme(number)))
-            return OUT_OF_MEMORY(why);
-    }
-    wide bits;
-    TRY(build_bits(layout, &list, &bits, why));
-    id_store(scheme, bits, out);
-    return SORTID_OK;
 }

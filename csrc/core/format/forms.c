@@ -1,7 +1,12 @@
-/* Reading and writing ids in each form. */
+#include "forms.h"
+#include "../base/builder.h"
+#include "../base/error.h"
+#include "layout.h"
 
-/* NULL if the format lacks the form. */
-static const codec *codec_for(const sortid_scheme *scheme, sortid_form form) {
+INTERNAL_DATA const char *const form_names[FORM_COUNT] = {"int",    "uuid",   "text",   "bytes",
+                                                          "base36", "signed", "shifted"};
+
+const codec *codec_for(const sortid_scheme *scheme, sortid_form form) {
     size_t size = scheme->info.byte_size;
     switch (form) {
     case SORTID_FORM_TEXT:
@@ -22,35 +27,33 @@ static const codec *codec_for(const sortid_scheme *scheme, sortid_form form) {
     return NULL;
 }
 
-static bool has_form(const sortid_scheme *scheme, sortid_form form) {
+bool has_form(const sortid_scheme *scheme, sortid_form form) {
     return form == SORTID_FORM_TEXT || codec_for(scheme, form);
 }
 
-static unsigned width_in(const sortid_scheme *scheme, const codec *which) {
+unsigned width_in(const sortid_scheme *scheme, const codec *which) {
     return which == &hex_codec ? 2 * scheme->info.byte_size : which->width;
 }
 
-/* The length of the longest text, without a TypeID's prefix. */
-static unsigned longest_in(const sortid_scheme *scheme, const codec *which) {
+unsigned longest_in(const sortid_scheme *scheme, const codec *which) {
     if (which == &decimal_codec && scheme->info.byte_size > 8)
         return WIDE_DECIMAL_DIGITS;
     return width_in(scheme, which) ? width_in(scheme, which) : which->longest;
 }
 
-/* The length of the spec's prefix with its underscore, where the text has one. */
-static unsigned prefix_width_in(const sortid_scheme *scheme, const codec *which) {
+unsigned prefix_width_in(const sortid_scheme *scheme, const codec *which) {
     return which == &typeid_codec && scheme->prefix_len ? scheme->prefix_len + 1 : 0;
 }
 
 const char *sortid_form_name(sortid_form form) {
-    return (size_t)form < LENGTH_OF(form_names) ? form_names[form] : NULL;
+    return (size_t)form < FORM_COUNT ? form_names[form] : NULL;
 }
 
-HOT uint64_t word_offset(const sortid_scheme *scheme) {
+uint64_t word_offset(const sortid_scheme *scheme) {
     return scheme->info.form == SORTID_FORM_SHIFTED ? SIGN_BIT : 0;
 }
 
-HOT bool form_is_signed(const sortid_scheme *scheme) {
+bool form_is_signed(const sortid_scheme *scheme) {
     return scheme->info.form == SORTID_FORM_SIGNED || scheme->info.form == SORTID_FORM_SHIFTED;
 }
 
@@ -87,22 +90,21 @@ uint64_t sortid_word(const sortid_scheme *scheme, const sortid_id *id) {
 
 /* ---- Checking bits ---- */
 
-/* 0 for anything but a UUID of the standard's variant. */
-HOT unsigned uuid_version(wide bits) {
+unsigned uuid_version(wide bits) {
     return bits.low >> 62 == 2 ? (unsigned)(bits.middle >> 12 & 15) : 0;
 }
 
-HOT bool has_constants(const sortid_scheme *scheme, wide bits) {
+bool has_constants(const sortid_scheme *scheme, wide bits) {
     return wide_equal(wide_and(bits, scheme->constant_mask), scheme->constant_bits);
 }
 
-HOT bool bits_fit(const sortid_scheme *scheme, wide bits) {
+bool bits_fit(const sortid_scheme *scheme, wide bits) {
     return !wide_any(wide_without(bits, scheme->all)) &&
            (has_constants(scheme, bits) || has_quirk(scheme, HOLDS_ANY_UUID));
 }
 
-COLD sortid_status refuse_bits(const sortid_scheme *scheme, wide bits, const char *what,
-                               sortid_error *why) {
+sortid_status refuse_bits(const sortid_scheme *scheme, wide bits, const char *what,
+                          sortid_error *why) {
     const char *name = scheme->info.name;
     if (wide_any(wide_without(bits, scheme->all)))
         return FAIL(why, INVALID, "%s is not a valid %s: it does not fit in %u bits", what, name,
@@ -175,7 +177,7 @@ COLD sortid_status refuse_text(const sortid_scheme *scheme, const char *text, si
                 reason);
 }
 
-static bool is_prefix(const char *text, size_t len) {
+bool is_prefix(const char *text, size_t len) {
     if (len == 0 || len > PREFIX_MAX || text[0] == '_' || text[len - 1] == '_')
         return false;
     for (size_t i = 0; i < len; i++)
@@ -186,8 +188,8 @@ static bool is_prefix(const char *text, size_t len) {
 
 #define PREFIX_RULE "a prefix has up to 63 of a-z and _, and starts and ends with a letter"
 
-static sortid_status check_prefix(const sortid_scheme *scheme, const char *prefix, size_t len,
-                                  sortid_error *why) {
+sortid_status check_prefix(const sortid_scheme *scheme, const char *prefix, size_t len,
+                           sortid_error *why) {
     if ((scheme->options_given & OPTION_PREFIX) &&
         (len != scheme->prefix_len || memcmp(prefix, scheme->prefix, len) != 0))
         return FAIL(why, INVALID, "the typeid has the prefix %s; expected %s",
@@ -258,16 +260,15 @@ sortid_status sortid_from_bytes(const sortid_scheme *scheme, const uint8_t *byte
     wide bits = wide_load(bytes, len);
     if (RARELY(!bits_fit(scheme, bits))) {
         char text[41];
-        encoder show = len == 16 ? uuid_encode : hex_encode;
-        show(&bits, 1, text, 0, 2 * (unsigned)len);
+        codec_write(len == 16 ? &uuid_codec : &hex_codec, bits, 2 * (unsigned)len, text);
         return refuse_bits(scheme, bits, text, why);
     }
     id_store(scheme, bits, out);
     return SORTID_OK;
 }
 
-COLD sortid_status refuse_word(const sortid_scheme *scheme, uint64_t word, bool is_signed,
-                               sortid_error *why) {
+sortid_status refuse_word(const sortid_scheme *scheme, uint64_t word, bool is_signed,
+                          sortid_error *why) {
     const char *name = scheme->info.name;
     if (scheme->info.byte_size != 8)
         return FAIL(why, UNSUPPORTED, "%s ids are not 64-bit integers", name);

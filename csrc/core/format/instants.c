@@ -1,4 +1,11 @@
 /* The time that an id holds, and the ids that bound a time. */
+#include "../base/error.h"
+#include "../codec/codec.h"
+#include "../codec/iso8601.h"
+#include "forms.h"
+#include "layout.h"
+#include "scheme.h"
+#include "time.h"
 
 sortid_status sortid_time_of(const sortid_scheme *scheme, const sortid_id *id, sortid_time *out,
                              sortid_error *why) {

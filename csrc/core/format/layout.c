@@ -1,23 +1,21 @@
-/* Where each field lies, and the passage between an id's bits and a sortid_id. */
+#include "layout.h"
 
 /* A random UUID node has this bit set, so that it is never a real MAC address. */
 #define MULTICAST_BIT (UINT64_C(1) << 40)
 
-static wide piece_mask(const piece *part) {
+wide piece_mask(const piece *part) {
     return wide_left(wide_ones(part->bits), part->shift);
 }
 
-/* The piece's share of a field's value, moved to its place in the id. */
-static wide piece_place(const piece *part, wide field) {
+wide piece_place(const piece *part, wide field) {
     return wide_left(wide_and(wide_right(field, part->offset), wide_ones(part->bits)), part->shift);
 }
 
-/* The reverse: the piece's bits of an id, moved to their place in the field. */
-static wide piece_take(const piece *part, wide id) {
+wide piece_take(const piece *part, wide id) {
     return wide_left(wide_and(wide_right(id, part->shift), wide_ones(part->bits)), part->offset);
 }
 
-static bool piece_is(const piece *part, const char *name) {
+bool piece_is(const piece *part, const char *name) {
     return part->name && same_text(part->name, name);
 }
 
@@ -56,7 +54,7 @@ static void find_free_runs(sortid_scheme *scheme) {
     }
 }
 
-static void lay_out(sortid_scheme *scheme) {
+void lay_out(sortid_scheme *scheme) {
     unsigned bits = 0;
     for (size_t i = scheme->piece_count; i-- > 0; bits += scheme->pieces[i].bits)
         scheme->pieces[i].shift = (uint8_t)bits;
@@ -78,13 +76,13 @@ static wide place_tick_anywhere(const sortid_scheme *scheme, uint64_t tick) {
     return id;
 }
 
-HOT wide place_tick(const sortid_scheme *scheme, uint64_t tick) {
+wide place_tick(const sortid_scheme *scheme, uint64_t tick) {
     if (scheme->info.byte_size == 8)
         return wide_of(tick << scheme->time.shift);
     return place_tick_anywhere(scheme, tick);
 }
 
-HOT uint64_t tick_within(const sortid_scheme *scheme, wide id) {
+uint64_t tick_within(const sortid_scheme *scheme, wide id) {
     if (!scheme->time_in_pieces)
         return wide_extract(id, scheme->time.shift, scheme->time.bits);
     uint64_t tick = 0;
@@ -94,8 +92,7 @@ HOT uint64_t tick_within(const sortid_scheme *scheme, wide id) {
     return tick;
 }
 
-/* Spreads a number of free_bits bits over the free runs, keeping its order. */
-HOT uint64_t place_free(const sortid_scheme *scheme, uint64_t number) {
+uint64_t place_free(const sortid_scheme *scheme, uint64_t number) {
     if (scheme->free_runs[1].bits == 0)
         return number << scheme->free_runs[0].shift;
     uint64_t placed = 0;
@@ -106,9 +103,9 @@ HOT uint64_t place_free(const sortid_scheme *scheme, uint64_t number) {
     return placed;
 }
 
-HOT void id_store(const sortid_scheme *scheme, wide bits, sortid_id *out) {
+void id_store(const sortid_scheme *scheme, wide bits, sortid_id *out) {
     if (RARELY(scheme->info.byte_size == 0)) {
-        cuid_encode(&bits, 1, out->label, 0, 0);
+        codec_write(&cuid_codec, bits, 0, out->label);
         return;
     }
     wide_store(bits, out->bytes, scheme->info.byte_size);
@@ -118,19 +115,18 @@ HOT void id_store(const sortid_scheme *scheme, wide bits, sortid_id *out) {
         out->label[0] = '\0';
 }
 
-static size_t label_length(const sortid_id *id, size_t most) {
+size_t label_length(const sortid_id *id, size_t most) {
     size_t len = 0;
     while (len < most && id->label[len])
         len++;
     return len;
 }
 
-/* Zero for formats that have only text. */
-HOT wide id_load(const sortid_scheme *scheme, const sortid_id *id) {
+wide id_load(const sortid_scheme *scheme, const sortid_id *id) {
     if (scheme->info.byte_size)
         return wide_load(id->bytes, scheme->info.byte_size);
     wide bits = {0, 0, 0};
     if (scheme->codec)
-        (void)cuid_decode(scheme->digits, id->label, label_length(id, 27), 0, &bits);
+        (void)scheme->decode(scheme->digits, id->label, label_length(id, 27), 0, &bits);
     return bits;
 }

@@ -1,4 +1,12 @@
 /* One id against another: order, neighbours, and conversion between schemes. */
+#include "../base/error.h"
+#include "../codec/codec.h"
+#include "../codec/iso8601.h"
+#include "fields.h"
+#include "forms.h"
+#include "layout.h"
+#include "scheme.h"
+#include "time.h"
 
 static bool same_identity(const sortid_scheme *a, const sortid_scheme *b) {
     return a == b || same_text(a->identity, b->identity);

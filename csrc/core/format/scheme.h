@@ -1,4 +1,7 @@
 /* A format is a row of data; a scheme is that row with a spec's settings worked out. */
+#pragma once
+
+#include "../codec/codec.h"
 
 /* What a SORTID_ROLE_NODE field holds when the spec does not set it. */
 typedef enum fallback { MUST_BE_SET, ZERO_IF_UNSET, DRAWN_IF_UNSET } fallback;
@@ -60,13 +63,21 @@ typedef sortid_status (*maker)(request *);
 /* Writes one id of a format that has no bits, with its NUL. */
 typedef sortid_status (*speller)(request *, char *out);
 
-typedef struct generator {
-    const char *name; /* part of an id space's key, and so of state files: never change it */
-    maker live, given;
-    maker live_on_state; /* replaces `live` when the spec names a state folder */
-    speller spell;
-    bool allows_plus1;
-} generator;
+/* How a format's ids are made. generate/scheme.c has the code for each. */
+typedef enum method {
+    METHOD_NONE, /* only from a name, or from fields */
+    METHOD_RANDOM,
+    METHOD_GAPS,
+    METHOD_NARROW,
+    METHOD_SHUFFLED,
+    METHOD_COUNTER,
+    METHOD_CUID,
+    METHOD_CUID2,
+    METHOD_SYMBOLS,
+    METHOD_NUMBERED,
+    METHOD_TICKET,
+    METHOD_COUNT
+} method;
 
 typedef struct format {
     const char *name, *summary;
@@ -75,7 +86,7 @@ typedef struct format {
     int64_t epoch_ms;
     sortid_time tick;
     const codec *codec; /* of the canonical text; without one, the text is all there is */
-    const generator *generator;
+    method method;
     sortid_form form;
     uint32_t options, traits, quirks;
     const char *alphabet; /* this and the lengths: formats without a codec */
@@ -85,11 +96,13 @@ typedef struct format {
 
 #define FIELD_NAME_SIZE 24
 #define PREFIX_MAX 63
+#define UUID_VERSIONS 9 /* 1 to 8, and 0 for none */
+#define CUID2_LONGEST 32
 #define TICKET_NAME_MAX 64
 #define DEFAULT_MAX_DRIFT (10 * SORTID_SECOND)
 #define DEFAULT_TICKET_NAME "default"
 
-/* What a scheme attaches to on its first id. */
+/* What a scheme attaches to on its first id. It is all that changes in a scheme. */
 typedef struct binding {
     struct space *_Atomic space;
     struct state_file *file;    /* under the space's lock */
@@ -105,7 +118,10 @@ typedef struct bit_run {
 struct sortid_scheme {
     sortid_info info;
     const format *format;
+
+    /* Left empty here, for the layers that make ids. */
     maker live, given;
+    speller spell;
     shortcut shortcut;
     binding *binding;
     struct sandbox *sandbox; /* testing schemes only */
@@ -167,13 +183,11 @@ HOT bool has_quirk(const sortid_scheme *scheme, uint32_t quirk) {
     return (scheme->format->quirks & quirk) != 0;
 }
 
-static const char *const form_names[] = {"int",    "uuid",   "text",   "bytes",
-                                         "base36", "signed", "shifted"};
-static const char *const order_names[] = {"gaps", "plus1", "none"};
-/* In the order of the digit that tells their UUIDs apart; 3 is not assigned. */
-static const char *const namespace_names[] = {"dns", "url", "oid", NULL, "x500"};
-
-static wide standard_namespace(size_t index) {
-    return (wide){UINT64_C(0x80b400c04fd430c8),
-                  UINT64_C(0x6ba7b8109dad11d1) + ((uint64_t)index << 32), 0};
-}
+/* Gives a zeroed scheme the defaults of a row, for a spec's options to change. */
+INTERNAL void take_defaults(sortid_scheme *scheme, const format *row);
+/* Works out all that follows from the settings: shifts, masks, times, the codec and the names. */
+INTERNAL sortid_status scheme_settle(sortid_scheme *scheme, sortid_error *why);
+/* The row for a UUID's version, or `uuid` for a number that is none. */
+INTERNAL const char *uuid_scheme_name(uint64_t version);
+/* That row's layout, made on first use. It has no spec and makes no ids. NULL without memory. */
+INTERNAL const sortid_scheme *uuid_scheme(uint64_t version);

@@ -1,4 +1,4 @@
-/* Every format. Adding one takes a row here, vectors, and a line in docs/schemes.md. */
+#include "table.h"
 
 // clang-format off
 #define FIELD(label, width, what) {.name = (label), .bits = (width), .role = SORTID_ROLE_##what}
@@ -20,7 +20,7 @@
 #define AS_INTEGER .codec = &decimal_codec, .form = SORTID_FORM_INT
 #define AS_TEXT(which) .codec = &(which), .form = SORTID_FORM_TEXT
 #define ORDERED (OPTION_ORDER | OPTION_MAX_DRIFT)
-#define BY_WORKER(extra_options) .generator = &worker_sequence, .traits = SORTID_NUMBERED, \
+#define BY_WORKER(extra_options) .method = METHOD_NUMBERED, .traits = SORTID_NUMBERED, \
     .options = OPTION_EPOCH | OPTION_MAX_DRIFT | OPTION_STATE | OPTION_BACKFILL | (extra_options)
 #define GREGORIAN_EPOCH_MS INT64_C(-12219292800000)
 #define TSID_EPOCH_MS INT64_C(1577836800000)
@@ -37,7 +37,7 @@ static const format formats[] = {
         .name = "druuid", .summary = "Recurly's 64-bit id: time and 23 random bits",
         .pieces = {TIME(41), FIELD("random", 23, RANDOM)},
         .tick = SORTID_MILLISECOND, .traits = SORTID_ROUNDS,
-        AS_INTEGER, .generator = &shareable_gaps, .options = OPTION_EPOCH | ORDERED | OPTION_STATE,
+        AS_INTEGER, .method = METHOD_NARROW, .options = OPTION_EPOCH | ORDERED | OPTION_STATE,
     },
     {
         .name = "snowflake", .summary = "Twitter's 63-bit id: time, worker and sequence",
@@ -69,34 +69,34 @@ static const format formats[] = {
         .name = "tsid", .summary = "64 bits as 13 characters: time and 22 random bits",
         .pieces = {TIME(42), FIELD("random", 22, RANDOM)},
         .epoch_ms = TSID_EPOCH_MS, .tick = SORTID_MILLISECOND,
-        AS_TEXT(tsid_codec), .generator = &shrinking_gaps, .options = OPTION_EPOCH | ORDERED,
+        AS_TEXT(tsid_codec), .method = METHOD_NARROW, .options = OPTION_EPOCH | ORDERED,
         .with_node = &tsid_with_node,
     },
     {
         .name = "ticket", .summary = "Flickr's ticket: a durable counter",
         .pieces = {FIELD("value", 64, DATA)}, .traits = SORTID_COUNTED,
-        AS_INTEGER, .generator = &ticket_counter,
+        AS_INTEGER, .method = METHOD_TICKET,
         .options = OPTION_OFFSET | OPTION_STEP | OPTION_NAME | OPTION_STATE,
     },
     {
         .name = "ulid", .summary = "128 bits as 26 characters: time and 80 random bits",
         .family = "uuid", .pieces = {TIME(48), FIELD("random", 80, RANDOM)},
         .tick = SORTID_MILLISECOND,
-        AS_TEXT(ulid_codec), .generator = &random_gaps, .options = ORDERED,
+        AS_TEXT(ulid_codec), .method = METHOD_GAPS, .options = ORDERED,
     },
     {
         .name = "ksuid", .summary = "Segment's 160 bits: seconds and 128 random bits",
         .pieces = {TIME(32), FIELD("payload", 128, RANDOM)},
         .epoch_ms = INT64_C(1400000000000), .tick = SORTID_SECOND,
         .traits = SORTID_MIXED_CASE, .quirks = STEPS_WRAP,
-        AS_TEXT(ksuid_codec), .generator = &random_gaps, .options = ORDERED,
+        AS_TEXT(ksuid_codec), .method = METHOD_GAPS, .options = ORDERED,
     },
     {
         .name = "objectid", .summary = "MongoDB's 96 bits: seconds, process and counter",
         .family = "objectid",
         .pieces = {TIME(32), FIELD("random", 40, RANDOM), FIELD("counter", 24, SEQUENCE)},
         .tick = SORTID_SECOND,
-        AS_TEXT(hex_codec), .generator = &process_counter, .options = OPTION_MAX_DRIFT,
+        AS_TEXT(hex_codec), .method = METHOD_COUNTER, .options = OPTION_MAX_DRIFT,
     },
     {
         .name = "xid", .summary = "An ObjectId's 96 bits as 20 characters",
@@ -104,13 +104,13 @@ static const format formats[] = {
         .pieces = {TIME(32), FIELD("machine", 24, RANDOM), FIELD("pid", 16, RANDOM),
                    FIELD("counter", 24, SEQUENCE)},
         .tick = SORTID_SECOND,
-        AS_TEXT(xid_codec), .generator = &process_counter, .options = OPTION_MAX_DRIFT,
+        AS_TEXT(xid_codec), .method = METHOD_COUNTER, .options = OPTION_MAX_DRIFT,
     },
     {
         .name = "pushid", .summary = "Firebase's push id: time and 72 random bits",
         .pieces = {TIME(48), FIELD("random", 72, RANDOM)},
         .tick = SORTID_MILLISECOND, .traits = SORTID_MIXED_CASE,
-        AS_TEXT(pushid_codec), .generator = &random_gaps, .options = ORDERED,
+        AS_TEXT(pushid_codec), .method = METHOD_GAPS, .options = ORDERED,
     },
     {
         .name = "cuid", .summary = "The first cuid: time, counter, fingerprint and random",
@@ -119,25 +119,25 @@ static const format formats[] = {
                    BELOW("fingerprint", 21, RANDOM, CUID_BLOCK),
                    BELOW("random", 42, RANDOM, CUID_BLOCK * CUID_BLOCK)},
         .tick = SORTID_MILLISECOND,
-        AS_TEXT(cuid_codec), .generator = &cuid_counter, .options = OPTION_MAX_DRIFT,
+        AS_TEXT(cuid_codec), .method = METHOD_CUID, .options = OPTION_MAX_DRIFT,
     },
     {
         .name = "cuid2", .summary = "A hashed random id that starts with a letter",
         .alphabet = BASE36, .shortest = 2, .usual_length = 24, .longest = CUID2_LONGEST,
         .quirks = STARTS_WITH_LETTER,
-        .form = SORTID_FORM_TEXT, .generator = &cuid2_hash, .options = OPTION_LENGTH,
+        .form = SORTID_FORM_TEXT, .method = METHOD_CUID2, .options = OPTION_LENGTH,
     },
     {
         .name = "nanoid", .summary = "Random characters, safe in a URL",
         .alphabet = PUSH64, .shortest = 1, .usual_length = 21, .longest = SORTID_TEXT_SIZE - 1,
-        .form = SORTID_FORM_TEXT, .generator = &random_symbols,
+        .form = SORTID_FORM_TEXT, .method = METHOD_SYMBOLS,
         .options = OPTION_LENGTH | OPTION_ALPHABET,
     },
     {
         .name = "typeid", .summary = "A type prefix and a UUID v7 in base 32",
         .family = "uuid", .pieces = UUID7_PIECES,
         .tick = SORTID_MILLISECOND, .traits = SORTID_PREFIXED, .quirks = HOLDS_ANY_UUID,
-        AS_TEXT(typeid_codec), .generator = &random_gaps, .options = OPTION_PREFIX | ORDERED,
+        AS_TEXT(typeid_codec), .method = METHOD_GAPS, .options = OPTION_PREFIX | ORDERED,
     },
     {
         .name = "uuid1", .summary = "UUID of time and node; does not sort",
@@ -145,7 +145,7 @@ static const format formats[] = {
                    PART("timestamp", 12, TIME, 48), VARIANT, FIELD("clock_seq", 14, RANDOM),
                    OPTIONAL_NODE("node", 48, DRAWN_IF_UNSET)},
         .epoch_ms = GREGORIAN_EPOCH_MS, .tick = 1,
-        AS_UUID, .generator = &shrinking_gaps, .options = OPTION_MAX_DRIFT,
+        AS_UUID, .method = METHOD_NARROW, .options = OPTION_MAX_DRIFT,
     },
     {
         .name = "uuid2", .summary = "UUID of DCE Security: local id, coarse time and node",
@@ -154,7 +154,7 @@ static const format formats[] = {
                    FIELD("clock_seq", 6, RANDOM), OPTIONAL_NODE("domain", 8, ZERO_IF_UNSET),
                    OPTIONAL_NODE("node", 48, DRAWN_IF_UNSET)},
         .epoch_ms = GREGORIAN_EPOCH_MS, .tick = INT64_C(1) << 32, .quirks = TIME_IN_100NS,
-        AS_UUID, .generator = &shuffled,
+        AS_UUID, .method = METHOD_SHUFFLED,
     },
     {
         .name = "uuid3", .summary = "UUID from a name, by MD5",
@@ -164,7 +164,7 @@ static const format formats[] = {
     {
         .name = "uuid4", .summary = "UUID of 122 random bits",
         .pieces = UUID_OF("random", RANDOM, 4),
-        AS_UUID, .generator = &all_random,
+        AS_UUID, .method = METHOD_RANDOM,
     },
     {
         .name = "uuid5", .summary = "UUID from a name, by SHA-1",
@@ -176,12 +176,12 @@ static const format formats[] = {
         .pieces = {PART("timestamp", 48, TIME, 12), VERSION(6), PART("timestamp", 12, TIME, 0),
                    VARIANT, FIELD("clock_seq", 14, RANDOM), OPTIONAL_NODE("node", 48, DRAWN_IF_UNSET)},
         .epoch_ms = GREGORIAN_EPOCH_MS, .tick = 1,
-        AS_UUID, .generator = &shrinking_gaps, .options = ORDERED,
+        AS_UUID, .method = METHOD_NARROW, .options = ORDERED,
     },
     {
         .name = "uuid7", .summary = "UUID of Unix time and 74 random bits",
         .pieces = UUID7_PIECES, .tick = SORTID_MILLISECOND,
-        AS_UUID, .generator = &random_gaps, .options = ORDERED,
+        AS_UUID, .method = METHOD_GAPS, .options = ORDERED,
     },
     {
         .name = "uuid8", .summary = "UUID of 122 bits of your choice",
@@ -205,6 +205,13 @@ static const format formats[] = {
 #undef VARIANT
 #undef ORDERED
 // clang-format on
+
+const format *format_named(const char *name) {
+    for (const format *row = formats; row < formats + LENGTH_OF(formats); row++)
+        if (same_text(row->name, name))
+            return row;
+    return NULL;
+}
 
 const char *sortid_scheme_name(size_t index) {
     return index < LENGTH_OF(formats) ? formats[index].name : NULL;

@@ -1,6 +1,8 @@
-/* Between instants and a scheme's ticks. */
+#include "time.h"
+#include "../base/error.h"
+#include "../codec/iso8601.h"
 
-static void measure_time(sortid_scheme *scheme) {
+void measure_time(sortid_scheme *scheme) {
     sortid_info *info = &scheme->info;
     scheme->origin = info->epoch - (has_trait(scheme, SORTID_ROUNDS) ? info->tick / 2 : 0);
     /* A custom layout can outlast sortid_time; it then ends where that does. */
@@ -17,13 +19,13 @@ COLD sortid_status refuse_time(const sortid_scheme *scheme, sortid_time time, so
                 show_time(scheme->info.epoch).text, show_time(scheme->info.last_time).text);
 }
 
-COLD sortid_status refuse_last_tick(const sortid_scheme *scheme, sortid_error *why) {
+sortid_status refuse_last_tick(const sortid_scheme *scheme, sortid_error *why) {
     return FAIL(why, RANGE, "no %s ids are left: the format ends at %s", scheme->info.name,
                 show_time(scheme->info.last_time).text);
 }
 
-HOT sortid_status tick_at(const sortid_scheme *scheme, sortid_time time, uint64_t *tick,
-                          sortid_error *why) {
+sortid_status tick_at(const sortid_scheme *scheme, sortid_time time, uint64_t *tick,
+                      sortid_error *why) {
     *tick = 0;
     if (RARELY(time < scheme->origin || time > scheme->last_instant))
         return refuse_time(scheme, time, why);
@@ -38,16 +40,14 @@ HOT sortid_status tick_at(const sortid_scheme *scheme, sortid_time time, uint64_
     return SORTID_OK;
 }
 
-/* The first instant that falls in a tick; every tick past the last starts where that ends. */
-static sortid_time tick_start(const sortid_scheme *scheme, uint64_t tick) {
+sortid_time tick_start(const sortid_scheme *scheme, uint64_t tick) {
     return scheme->origin + (sortid_time)least(tick, scheme->last_tick + 1) * scheme->info.tick;
 }
 
-/* `later` less `earlier`, without overflow; 0 if it is not later. */
-HOT uint64_t time_between(sortid_time earlier, sortid_time later) {
+uint64_t time_between(sortid_time earlier, sortid_time later) {
     return later > earlier ? (uint64_t)later - (uint64_t)earlier : 0;
 }
 
-COLD sortid_status refuse_untimed(const sortid_scheme *scheme, sortid_error *why) {
+sortid_status refuse_untimed(const sortid_scheme *scheme, sortid_error *why) {
     return FAIL(why, UNSUPPORTED, "%s ids hold no time; uuid7 and ulid do", scheme->info.name);
 }

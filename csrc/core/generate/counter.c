@@ -1,7 +1,9 @@
 /* ObjectId and xid: 40 random bits for the process, then a counter of 24. The lowest of the 40
  * tells live ids from given ones. */
-#define COUNTER_BITS 24
-#define COUNTER_MASK ((UINT64_C(1) << COUNTER_BITS) - 1)
+#include "generators.h"
+#include "../format/time.h"
+#include "request.h"
+
 #define PROCESS_STEP_MOST (UINT64_C(1) << 20)
 
 static uint64_t with_live_bit(const space *here, uint64_t low) {
@@ -12,29 +14,29 @@ static uint64_t with_live_bit(const space *here, uint64_t low) {
 COLD sortid_status raise_process_bits(request *call, space *here, uint64_t counter) {
     progress *live = &here->live;
     const unsigned shift = COUNTER_BITS + 1;
-    uint64_t room = ~live->last.low >> shift, low;
+    uint64_t room = ~live->number >> shift, low;
     if (room > 0) {
         uint64_t step = 1 + random_below(call->random, least(room - room / 2, PROCESS_STEP_MOST));
-        low = ((live->last.low >> shift) + step) << shift;
+        low = ((live->number >> shift) + step) << shift;
     } else if (live->tick < call->scheme->last_tick) {
         live->tick++;
         low = random_bits(call->random, 64 - shift) << shift;
     } else {
         return refuse_last_tick(call->scheme, call->why);
     }
-    live->last.low = with_live_bit(here, low | counter);
+    live->number = with_live_bit(here, low | counter);
     return SORTID_OK;
 }
 
-/* Leaves the first id of a later second in `last`. */
+/* Leaves the first id of a later second in `number`. */
 COLD void start_second(request *call, space *here, uint64_t tick) {
     progress *live = &here->live;
     bool redraw = !live->started || live->reseeded || here->owes_redraw;
     /* A restored machine wakes after a pause; a new counter parts it from its copies. */
     bool paused = tick > live->tick + 1;
-    uint64_t counter = paused ? random_bits(call->random, COUNTER_BITS) : live->last.low + 1;
-    live->last.low = redraw ? with_live_bit(here, random_bits(call->random, 64))
-                            : (live->last.low & ~COUNTER_MASK) | (counter & COUNTER_MASK);
+    uint64_t counter = paused ? random_bits(call->random, COUNTER_BITS) : live->number + 1;
+    live->number = redraw ? with_live_bit(here, random_bits(call->random, 64))
+                          : (live->number & ~COUNTER_MASK) | (counter & COUNTER_MASK);
     live->tick = tick;
     live->started = true;
     live->reseeded = here->owes_redraw = false;
@@ -51,12 +53,12 @@ HOT sortid_status counter_live_locked(request *call, space *here) {
             TRY(raise_process_bits(call, here, random_bits(call->random, COUNTER_BITS)));
             live->reseeded = false;
             here->owes_redraw = true;
-        } else if (RARELY((live->last.low & COUNTER_MASK) == COUNTER_MASK)) {
+        } else if (RARELY((live->number & COUNTER_MASK) == COUNTER_MASK)) {
             TRY(raise_process_bits(call, here, 0));
         } else {
-            live->last.low++;
+            live->number++;
         }
-        call->ids[i] = (wide){live->last.low, live->tick, 0};
+        call->ids[i] = (wide){live->number, live->tick, 0};
     }
     return SORTID_OK;
 }
@@ -69,6 +71,3 @@ static sortid_status counter_given_locked(request *call, space *here) {
 
 MAKER(counter_live)
 MAKER(counter_given)
-
-static const generator process_counter = {
-    .name = "counter", .live = counter_live, .given = counter_given};

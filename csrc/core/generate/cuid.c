@@ -1,27 +1,25 @@
 /* cuid and cuid2. Their fingerprints are random, and say nothing of the host. */
-#define CUID_BLOCK UINT64_C(1679616) /* 36^4 */
+#include "generators.h"
+#include "../format/time.h"
+#include "request.h"
+
 #define CUID2_COUNTER_START_LIMIT 476782367
-#define CUID2_LONGEST 32
 
 static wide cuid_of(request *call, uint64_t tick, uint64_t counter, uint64_t fingerprint) {
     const uint64_t values[4] = {tick, counter, fingerprint,
                                 random_below(call->random, CUID_BLOCK * CUID_BLOCK)};
-    wide id = {0, 0, 0};
-    for (size_t i = 0; i < 4; i++)
-        id = wide_or(id, wide_left(wide_of(values[i]), cuid_blocks[i].shift));
-    return id;
+    return cuid_join(values);
 }
 
-/* `last` holds the counter in its lowest word and the fingerprint in its middle one. */
 static sortid_status cuid_live_locked(request *call, space *here) {
     progress *live = &here->live;
     uint64_t tick;
     TRY(live_tick(call, here, &tick));
     if (live->reseeded)
-        live->last.middle = random_below(call->random, CUID_BLOCK);
+        here->fingerprint[0] = random_below(call->random, CUID_BLOCK);
     live->reseeded = false;
     for (size_t i = 0; i < call->count; i++) {
-        uint64_t counter = live->started ? (live->last.low + 1) % CUID_BLOCK : 0;
+        uint64_t counter = live->started ? (live->number + 1) % CUID_BLOCK : 0;
         /* A counter that wraps within a millisecond carries into the next. */
         uint64_t own_tick =
             !live->started || tick > live->tick ? tick : live->tick + (counter == 0);
@@ -29,15 +27,15 @@ static sortid_status cuid_live_locked(request *call, space *here) {
             return refuse_last_tick(call->scheme, call->why);
         live->started = true;
         live->tick = own_tick;
-        live->last.low = counter;
-        call->ids[i] = cuid_of(call, own_tick, counter, live->last.middle);
+        live->number = counter;
+        call->ids[i] = cuid_of(call, own_tick, counter, here->fingerprint[0]);
     }
     return SORTID_OK;
 }
 
 MAKER(cuid_live)
 
-static sortid_status cuid_given(request *call) {
+sortid_status cuid_given(request *call) {
     uint64_t tick;
     TRY(unordered_tick(call, &tick));
     for (size_t i = 0; i < call->count; i++) {
@@ -46,8 +44,6 @@ static sortid_status cuid_given(request *call) {
     }
     return SORTID_OK;
 }
-
-static const generator cuid_counter = {.name = "cuid", .live = cuid_live, .given = cuid_given};
 
 /* `salt` has `length` digits, and `fingerprint` at most CUID2_LONGEST. */
 static void cuid2_compose(char letter, uint64_t unix_ms, const char *salt, uint64_t counter,
@@ -70,17 +66,17 @@ static void cuid2_compose(char letter, uint64_t unix_ms, const char *salt, uint6
 static sortid_status cuid2_count_locked(request *call, space *here) {
     progress *live = &here->live;
     if (live->reseeded) {
-        live->last.low = random_below(call->random, CUID2_COUNTER_START_LIMIT);
-        live->last.middle = random_bits(call->random, 64);
-        live->last.top = random_bits(call->random, 64);
+        live->number = random_below(call->random, CUID2_COUNTER_START_LIMIT);
+        here->fingerprint[0] = random_bits(call->random, 64);
+        here->fingerprint[1] = random_bits(call->random, 64);
         live->reseeded = false;
     }
-    live->last.low++;
-    call->ids[0] = live->last;
+    live->number++;
+    call->ids[0] = (wide){live->number, here->fingerprint[0], here->fingerprint[1]};
     return SORTID_OK;
 }
 
-static sortid_status cuid2_spell(request *call, char *out) {
+sortid_status cuid2_spell(request *call, char *out) {
     TRY(in_space(call, cuid2_count_locked));
     char salt[CUID2_LONGEST], fingerprint[CUID2_LONGEST + 1] = {0};
     unsigned length = call->scheme->length;
@@ -93,5 +89,3 @@ static sortid_status cuid2_spell(request *call, char *out) {
                   fingerprint, length, out);
     return SORTID_OK;
 }
-
-static const generator cuid2_hash = {.name = "cuid2", .spell = cuid2_spell};

@@ -1,13 +1,16 @@
 /* Ids whose free bits are all drawn afresh. They share no state, so threads never meet. */
+#include "generators.h"
+#include "../format/layout.h"
+#include "request.h"
 
-HOT wide draw_free_bits(const sortid_scheme *scheme, random_stream *random, wide fixed) {
+wide draw_free_bits(const sortid_scheme *scheme, random_stream *random, wide fixed) {
     fixed.low |= random_bits(random, 64) & scheme->free_mask.low;
     if (scheme->free_mask.middle)
         fixed.middle |= random_bits(random, 64) & scheme->free_mask.middle;
     return fixed;
 }
 
-static sortid_status fresh_ids(request *call) {
+sortid_status fresh_ids(request *call) {
     const sortid_scheme *scheme = call->scheme;
     wide fixed = scheme->base;
     if (scheme->time.bits) {
@@ -19,5 +22,3 @@ static sortid_status fresh_ids(request *call) {
         call->ids[i] = draw_free_bits(scheme, call->random, fixed);
     return SORTID_OK;
 }
-
-static const generator all_random = {.name = "random", .live = fresh_ids};

@@ -1,6 +1,10 @@
 /* Wide random ids. Each tick starts at a uniform value and each further id adds a random gap, so
  * ids are in order and still cannot be guessed. An overflow carries into the time. */
-#define GAP_BITS 48
+#include "generators.h"
+#include "../base/error.h"
+#include "../format/layout.h"
+#include "../format/time.h"
+#include "request.h"
 
 /* With the version and variant bits set, a carry passes straight through them. */
 HOT wide add_to_free_bits(const sortid_scheme *scheme, wide id, uint64_t amount) {
@@ -8,19 +12,18 @@ HOT wide add_to_free_bits(const sortid_scheme *scheme, wide id, uint64_t amount)
     return wide_or(wide_without(sum, scheme->constant_mask), scheme->constant_bits);
 }
 
-/* Whether a gap would change more than the free bits at the bottom of the lowest word. */
-HOT bool carries(const sortid_scheme *scheme, wide id, uint64_t gap) {
+bool carries(const sortid_scheme *scheme, wide id, uint64_t gap) {
     return gap > (~id.low & scheme->free_mask.low);
 }
 
-/* True if the tick's first id is now `last`; false if a carry has already passed that value. */
+/* True if the tick's first id is now `last_id`; false if a carry has already passed that value. */
 static bool start_tick(request *call, progress *live, uint64_t tick) {
     const sortid_scheme *scheme = call->scheme;
     wide first =
         draw_free_bits(scheme, call->random, wide_or(scheme->base, place_tick(scheme, tick)));
-    bool ahead = !live->started || wide_less(live->last, first);
+    bool ahead = !live->started || wide_less(live->last_id, first);
     if (ahead)
-        live->last = first;
+        live->last_id = first;
     live->started = true;
     live->clock_tick = tick;
     return ahead;
@@ -29,7 +32,7 @@ static bool start_tick(request *call, progress *live, uint64_t tick) {
 /* The ULID specification's rule. */
 static sortid_status add_ones(request *call, progress *live, size_t from) {
     const sortid_scheme *scheme = call->scheme;
-    wide id = live->last, tick_part = wide_without(id, scheme->free_mask);
+    wide id = live->last_id, tick_part = wide_without(id, scheme->free_mask);
     for (size_t i = from; i < call->count; i++) {
         /* Two copies of a restored machine must not count on from the same id. */
         bool jump = live->reseeded && i == 0;
@@ -40,7 +43,7 @@ static sortid_status add_ones(request *call, progress *live, size_t from) {
                         "leave out order=plus1");
         call->ids[i] = id;
     }
-    live->last = id;
+    live->last_id = id;
     live->reseeded = false;
     return SORTID_OK;
 }
@@ -52,11 +55,11 @@ HOT sortid_status gaps_live_locked(request *call, space *here) {
     size_t i = 0;
     TRY(live_tick(call, here, &tick));
     if (RARELY(!live->started || tick > live->clock_tick) && start_tick(call, live, tick))
-        call->ids[i++] = live->last;
+        call->ids[i++] = live->last_id;
     if (RARELY(scheme->order == ORDER_PLUS1))
         return add_ones(call, live, i);
 
-    wide id = live->last, *ids = call->ids;
+    wide id = live->last_id, *ids = call->ids;
     random_stream *random = call->random;
     for (size_t count = call->count; i < count; i++) {
         uint64_t gap = 1 + random_bits(random, GAP_BITS);
@@ -69,11 +72,8 @@ HOT sortid_status gaps_live_locked(request *call, space *here) {
         }
         ids[i] = id;
     }
-    live->last = id;
+    live->last_id = id;
     return SORTID_OK;
 }
 
 MAKER(gaps_live)
-
-static const generator random_gaps = {
-    .name = "gaps", .live = gaps_live, .given = fresh_ids, .allows_plus1 = true};

@@ -1,17 +1,14 @@
 /* The calls that make ids: choose the maker, run it in batches, and write what it made. */
+#include "generators.h"
+#include "../base/error.h"
+#include "../format/forms.h"
+#include "../format/layout.h"
+#include "../format/time.h"
+#include "../spec/read.h"
+#include "request.h"
 
 /* Ids per lock and clock reading. */
 #define BATCH 128
-
-COLD sortid_status refuse_missing_fields(const sortid_scheme *scheme, sortid_error *why) {
-    char missing[FIELD_NAME_SIZE * SORTID_FIELDS_MAX + 64];
-    builder list = BUILDER(missing);
-    EACH_PIECE (part, scheme)
-        if (part->role == SORTID_ROLE_NODE && part->setting == SORTID_UNSET)
-            append(&list, " %s=N", part->name);
-    return FAIL(why, SPEC, "to make %s ids, set%s in the spec, to a number that no other host uses",
-                scheme->info.name, missing);
-}
 
 COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, sortid_error *why) {
     const char *name = scheme->info.name;
@@ -25,7 +22,7 @@ COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, s
         return FAIL(why, SPEC, "a %s id is made from a name%s", name,
                     has_trait(scheme, SORTID_GENERATES) ? "; pass one"
                                                         : " and a namespace; set namespace=");
-    if (!scheme->format->generator)
+    if (scheme->format->method == METHOD_NONE)
         return FAIL(why, UNSUPPORTED,
                     "%s makes ids only through build; for new ones use uuid7 or uuid4", name);
     if (!has_trait(scheme, SORTID_GENERATES))
@@ -68,9 +65,9 @@ static sortid_status spell_ids(request *call, sortid_output output, void *out, s
                                size_t *made) {
     const sortid_scheme *scheme = call->scheme;
     for (; *made < count; ++*made)
-        TRY(scheme->format->generator->spell(
-            call, output == SORTID_OUTPUT_TEXT ? (char *)out + *made * scheme->info.text_size
-                                               : ((sortid_id *)out)[*made].label));
+        TRY(scheme->spell(call, output == SORTID_OUTPUT_TEXT
+                                    ? (char *)out + *made * scheme->info.text_size
+                                    : ((sortid_id *)out)[*made].label));
     return SORTID_OK;
 }
 
@@ -83,8 +80,7 @@ HOT sortid_status make_ids(request *call, sortid_output output, void *out, size_
     const sortid_scheme *scheme = call->scheme;
     maker make = maker_for(scheme, call->at);
     if (RARELY(!make)) {
-        const generator *way = scheme->format->generator;
-        return way && way->spell && call->at == SORTID_NOW
+        return scheme->spell && call->at == SORTID_NOW
                    ? spell_ids(call, output, out, count, made)
                    : refuse_to_make(scheme, call->at, call->why);
     }
@@ -132,8 +128,9 @@ HOT void request_start(request *call, const sortid_scheme *scheme, sortid_time a
     call->why = why;
 }
 
-APART sortid_status make_any(const sortid_scheme *scheme, sortid_time at, sortid_output output,
-                             void *out, size_t count, size_t *made, sortid_error *why) {
+NOT_INLINED sortid_status make_any(const sortid_scheme *scheme, sortid_time at,
+                                   sortid_output output, void *out, size_t count, size_t *made,
+                                   sortid_error *why) {
     wide ids[BATCH];
     request call;
     *made = 0;

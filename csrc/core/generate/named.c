@@ -1,4 +1,7 @@
 /* UUIDs v3 and v5: a hash of the namespace and the name. */
+#include "generators.h"
+#include "../base/error.h"
+#include "../format/layout.h"
 
 sortid_status sortid_generate_named(const sortid_scheme *scheme, const char *name, size_t len,
                                     sortid_id *out, sortid_error *why) {

@@ -1,6 +1,8 @@
 /* Nano ID: each character drawn uniformly from an alphabet of any size. */
+#include "generators.h"
+#include "request.h"
 
-static sortid_status nanoid_spell(request *call, char *out) {
+sortid_status nanoid_spell(request *call, char *out) {
     const sortid_scheme *scheme = call->scheme;
     size_t symbols = strlen(scheme->alphabet);
     unsigned bits = floor_log2(symbols - 1) + 1, len = 0;
@@ -13,5 +15,3 @@ static sortid_status nanoid_spell(request *call, char *out) {
     out[len] = '\0';
     return SORTID_OK;
 }
-
-static const generator random_symbols = {.name = "symbols", .spell = nanoid_spell};

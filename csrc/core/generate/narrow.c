@@ -1,42 +1,45 @@
 /* Ordered ids with few random bits. Order must not raise the odds that two processes collide, so
  * a tick starts at a uniform value and the gaps are random too: 1/32 of the range at first, and
  * half as long each time the number of ids doubles. The lowest bit tells live ids from given. */
-#define FIRST_GAP_SHARE_BITS 5
-#define RUN_BITS 24
+#include "generators.h"
+#include "../format/layout.h"
+#include "../format/time.h"
+#include "request.h"
 
-/* Moves `live` on by one id; its number, without the lowest bit, is live->last.low. */
-HOT void narrow_step(progress *live, uint64_t tick, unsigned bits, random_stream *random) {
+#define FIRST_GAP_SHARE_BITS 5
+
+void narrow_step(progress *live, uint64_t tick, unsigned bits, random_stream *random) {
     if (RARELY(!live->started || tick > live->clock_tick)) {
         uint64_t start = random_bits(random, bits);
         bool ahead =
-            !live->started || tick > live->tick || (tick == live->tick && start > live->last.low);
+            !live->started || tick > live->tick || (tick == live->tick && start > live->number);
         live->started = true;
         live->clock_tick = tick;
         live->run = 0;
         if (ahead) {
             live->tick = greatest(tick, live->first_tick);
-            live->last.low = start;
+            live->number = start;
             return;
         }
     }
     live->run += live->run < low_ones(RUN_BITS);
     unsigned shrink = FIRST_GAP_SHARE_BITS + floor_log2(live->run);
-    live->last.low += 1 + (shrink < bits ? random_bits(random, bits - shrink) : 0);
-    if (RARELY(live->last.low >> bits)) {
-        live->last.low &= low_ones(bits);
+    live->number += 1 + (shrink < bits ? random_bits(random, bits - shrink) : 0);
+    if (RARELY(live->number >> bits)) {
+        live->number &= low_ones(bits);
         live->tick++;
     }
 }
 
-HOT bool is_marked(const space *here, uint64_t tick) {
+bool is_marked(const space *here, uint64_t tick) {
     return here->marked.valid && here->marked.tick == tick;
 }
 
-HOT wide narrow_id(const sortid_scheme *scheme, const space *here, const progress *live) {
-    return wide_or(here->marked.bits, wide_of(place_free(scheme, live->last.low << 1)));
+wide narrow_id(const sortid_scheme *scheme, const space *here, const progress *live) {
+    return wide_or(here->marked.bits, wide_of(place_free(scheme, live->number << 1)));
 }
 
-HOT sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t tick) {
+sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t tick) {
     const sortid_scheme *scheme = call->scheme;
     if (RARELY(live->reseeded)) {
         live->reseeded = false;
@@ -70,6 +73,3 @@ static sortid_status narrow_given_locked(request *call, space *here) {
 
 MAKER(narrow_live)
 MAKER(narrow_given)
-
-static const generator shrinking_gaps = {
-    .name = "narrow", .live = narrow_live, .given = narrow_given};

@@ -1,5 +1,13 @@
 /* Ids that processes draw from one state file, each batch with one compare-and-swap. Whatever
  * would block is left to sortid_wait, through SORTID_BUSY. */
+#include "generators.h"
+#include "../base/error.h"
+#include "../codec/iso8601.h"
+#include "../format/time.h"
+#include "../state/file.h"
+#include "../state/memory.h"
+#include "../state/record.h"
+#include "request.h"
 
 static sortid_status busy(request *call, need what, uint64_t unit, uint64_t delay) {
     call->need = what;
@@ -255,7 +263,7 @@ HOT sortid_status narrow_shared_draw(request *call, space *here) {
     for (;;) {
         progress live = here->live;
         uint64_t seen = atomic_load(&record->next), pace = atomic_load(&record->pace), tick;
-        uint64_t next = greatest(seen, live.started ? (live.tick << bits | live.last.low) + 1 : 0);
+        uint64_t next = greatest(seen, live.started ? (live.tick << bits | live.number) + 1 : 0);
         sortid_time now;
         TRY(shared_tick(call, here, next, 1, &tick, &now));
         /* The last id may lead by one tick, and this batch may carry once more. */
@@ -266,14 +274,14 @@ HOT sortid_status narrow_shared_draw(request *call, space *here) {
         if (next) {
             live.started = true;
             live.tick = (next - 1) >> bits;
-            live.last.low = (next - 1) & low_ones(bits);
+            live.number = (next - 1) & low_ones(bits);
         }
         if (pace >> RUN_BITS == (tick & low_ones(64 - RUN_BITS))) {
             live.clock_tick = tick;
             live.run = (uint32_t)(pace & low_ones(RUN_BITS));
         }
         TRY(narrow_walk(call, here, &live, tick));
-        if (!record_advance(record, seen, (live.tick << bits | live.last.low) + 1))
+        if (!record_advance(record, seen, (live.tick << bits | live.number) + 1))
             continue;
         atomic_store_explicit(&record->pace, tick << RUN_BITS | live.run, memory_order_relaxed);
         here->live = live;
@@ -289,9 +297,3 @@ MAKER(numbered_live)
 MAKER(numbered_backfill)
 MAKER(ticket_live)
 MAKER(narrow_shared)
-
-static const generator worker_sequence = {
-    .name = "numbered", .live = numbered_live, .given = numbered_backfill};
-static const generator ticket_counter = {.name = "ticket", .live = ticket_live};
-static const generator shareable_gaps = {
-    .name = "narrow", .live = narrow_live, .given = narrow_given, .live_on_state = narrow_shared};

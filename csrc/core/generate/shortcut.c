@@ -1,5 +1,6 @@
 /* One live id in the usual case: the tick goes on, and nothing needs seeding, renewing or carrying.
  * This saves a fifth of the cost. In any other case it declines, and the generator takes over. */
+#include "generators.h"
 
 /* Call with the space locked. `tick` is the one in progress. */
 HOT bool tick_goes_on(const sortid_scheme *scheme, space *here, const random_stream *random,
@@ -19,10 +20,10 @@ HOT bool shortcut_gaps(const sortid_scheme *scheme, space *here, random_stream *
     progress *live = &here->live;
     uint64_t gap = 1 + random_bits(random, GAP_BITS);
     if (!tick_goes_on(scheme, here, random, live->clock_tick) ||
-        RARELY(carries(scheme, live->last, gap)))
+        RARELY(carries(scheme, live->last_id, gap)))
         return false;
-    *id = live->last;
-    live->last.low = id->low += gap;
+    *id = live->last_id;
+    live->last_id.low = id->low += gap;
     return true;
 }
 
@@ -40,13 +41,13 @@ HOT bool shortcut_counter(const sortid_scheme *scheme, space *here, const random
                           wide *id) {
     progress *live = &here->live;
     if (!tick_goes_on(scheme, here, random, live->tick) ||
-        RARELY(live->reseeded || (live->last.low & COUNTER_MASK) == COUNTER_MASK))
+        RARELY(live->reseeded || (live->number & COUNTER_MASK) == COUNTER_MASK))
         return false;
-    *id = (wide){++live->last.low, live->tick, 0};
+    *id = (wide){++live->number, live->tick, 0};
     return true;
 }
 
-HOT bool shortcut_id(const sortid_scheme *scheme, wide *id) {
+bool shortcut_id(const sortid_scheme *scheme, wide *id) {
     random_stream *random = this_threads_stream();
     uint64_t lineage = lineage_now();
     if (RARELY(random->lineage != lineage))
@@ -68,7 +69,7 @@ HOT bool shortcut_id(const sortid_scheme *scheme, wide *id) {
     return made;
 }
 
-static shortcut shortcut_for(const sortid_scheme *scheme) {
+shortcut shortcut_for(const sortid_scheme *scheme) {
     if (scheme->live == fresh_ids && !scheme->time.bits)
         return SHORTCUT_FRESH;
     if (scheme->live == gaps_live && scheme->order == ORDER_GAPS)

@@ -1,4 +1,9 @@
 /* Schemes for users' tests: the real generators, on a private clock, seed and state. */
+#include "generators.h"
+#include "../base/error.h"
+#include "../state/memory.h"
+#include "../state/record.h"
+#include "scheme.h"
 
 /* One block, which the scheme frees. */
 typedef struct testing_state {

@@ -1,4 +1,11 @@
 /* The slow work behind SORTID_BUSY: opening a state file, syncing it, or sleeping. */
+#include "generators.h"
+#include "../base/error.h"
+#include "../state/disk_job.h"
+#include "../state/file.h"
+#include "../lease/host.h"
+#include "request.h"
+
 #define LONGEST_SLEEP (20 * SORTID_MILLISECOND)
 #define LONGEST_STANDSTILL SORTID_SECOND
 
@@ -55,7 +62,7 @@ static sortid_status sleep_for_clock(const request *call) {
     return SORTID_OK;
 }
 
-static sortid_status meet_need(const request *call) {
+sortid_status meet_need(const request *call) {
     disk_order order = {.scheme = call->scheme, .from = call->unit};
     order.work = call->need == NEED_FILE    ? open_own_file
                  : call->need == NEED_SYNC  ? sync_own_file

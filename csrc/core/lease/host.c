@@ -1,4 +1,13 @@
-/* Leases on this host. Their holder writes them into state files; other processes find them. */
+#include "host.h"
+#include "../base/error.h"
+#include "../platform/lock.h"
+#include "../platform/platform.h"
+#include "../codec/iso8601.h"
+#include "../format/time.h"
+#include "../state/file.h"
+#include "../state/folder.h"
+#include "../state/record.h"
+#include "../state/space.h"
 
 typedef struct lease_search {
     const sortid_scheme *scheme;
@@ -20,10 +29,8 @@ static bool worker_in_name(const sortid_scheme *scheme, const char *name, uint64
         memcmp(name, scheme->space_name, digits) != 0 ||
         !same_text(name + 2 * digits + 1, STATE_SUFFIX))
         return false;
-    uint8_t values[256];
     wide number;
-    codec_digits(&hex_codec, values);
-    if (!hex_decode(values, name + digits + 1, digits, (unsigned)digits, &number))
+    if (!codec_read(&hex_codec, name + digits + 1, digits, (unsigned)digits, &number))
         return false;
     *worker = number.low;
     return is_leasable(scheme, *worker);
@@ -54,8 +61,7 @@ static void consider_lease(void *context, const char *name) {
     state_release(file);
 }
 
-/* Binds the scheme to a lease for the tick `from`, or to one that starts soon after. */
-static sortid_status lease_find(const disk_order *order, sortid_error *why) {
+sortid_status lease_find(const disk_order *order, sortid_error *why) {
     const sortid_scheme *scheme = order->scheme;
     state_folder folder;
     lease_search search;

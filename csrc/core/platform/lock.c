@@ -1,8 +1,8 @@
-/* A lock for sections of some nanoseconds. It holds its owner's fork number, so a child takes over
- * a lock that a thread of its parent held at the fork. */
-typedef _Atomic uint32_t spin_lock;
+#include "lock.h"
+#include "../base/vector.h"
+#include "platform.h"
 
-HOT uint32_t fork_number(uint64_t lineage) {
+uint32_t fork_number(uint64_t lineage) {
     return (uint32_t)(lineage >> RESEED_BITS);
 }
 
@@ -45,11 +45,11 @@ COLD void lock_contend(spin_lock *lock, uint32_t me) {
     }
 }
 
-HOT void lock_take(spin_lock *lock, uint64_t lineage) {
+void lock_take(spin_lock *lock, uint64_t lineage) {
     if (!IS_ONLY_THREAD && RARELY(!lock_try(lock, fork_number(lineage))))
         lock_contend(lock, fork_number(lineage));
 }
 
-HOT void lock_release(spin_lock *lock) {
+void lock_release(spin_lock *lock) {
     atomic_store_explicit(lock, 0, memory_order_release);
 }

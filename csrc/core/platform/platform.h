@@ -1,17 +1,21 @@
 /* All that the core asks of a system. Functions that return an int give 0 or an errno value. */
+#pragma once
+
+#include "../base/builder.h"
+
 #include <errno.h>
 
 /* ---- Clocks, in steps of 100 ns ---- */
 
-HOT sortid_time clock_wall(void);
+INTERNAL_HOT sortid_time clock_wall(void);
 /* The wall clock floored to the second, which can be read more cheaply. */
-HOT sortid_time clock_wall_second(void);
+INTERNAL_HOT sortid_time clock_wall_second(void);
 /* The same at the least cost; it may lag by some milliseconds. */
-HOT sortid_time clock_heartbeat(void);
-static sortid_time clock_monotonic(void);
+INTERNAL_HOT sortid_time clock_heartbeat(void);
+INTERNAL sortid_time clock_monotonic(void);
 /* May return early on a signal. */
-static void sleep_for(sortid_time duration);
-static void yield_processor(void);
+INTERNAL void sleep_for(sortid_time duration);
+INTERNAL void yield_processor(void);
 
 /* ---- Threads ---- */
 
@@ -25,23 +29,23 @@ typedef struct errand {
 
 /* Runs the errand in a thread of its own, or in this one if none can be started. False if it has
  * not ended within `patience`; the errand then belongs to its thread. */
-static bool errand_run(errand *work, sortid_time patience);
+INTERNAL bool errand_run(errand *work, sortid_time patience);
 
 /* One pause in a wait for another thread or process that has lasted `waited`; gives its length.
  * Counting pauses needs no clock, so neither a step nor a stopped process ends such a wait. */
-static sortid_time back_off(sortid_time waited);
+INTERNAL sortid_time back_off(sortid_time waited);
 
 /* ---- Entropy and forks ---- */
 
-static int entropy_fill(uint8_t *out, size_t size);
+INTERNAL int entropy_fill(uint8_t *out, size_t size);
 
 /* A lineage is never 0. Its high bits change in a forked child and its low bits on a reseed. */
 #define RESEED_BITS 40
-HOT uint64_t lineage_now(void);
-static void lineage_renew(void);
+INTERNAL_HOT uint64_t lineage_now(void);
+INTERNAL void lineage_renew(void);
 
 /* Zeroed memory that children forked later share; never freed. NULL if there is none. */
-static void *shared_memory(size_t size);
+INTERNAL void *shared_memory(size_t size);
 
 /* ---- Files ---- */
 
@@ -52,6 +56,10 @@ static void *shared_memory(size_t size);
 #endif
 
 #define PATH_SIZE 4352
+
+typedef struct path_text {
+    char text[PATH_SIZE];
+} path_text;
 
 typedef struct file_identity {
     uint64_t device, number;
@@ -68,35 +76,35 @@ typedef enum lock_kind { LOCK_SHARED, LOCK_SOLE } lock_kind;
 typedef void (*name_visitor)(void *context, const char *name);
 
 /* Writes $SORTID_STATE_DIR as it stands; false if it is unset or empty. */
-static bool chosen_folder(builder *out);
+INTERNAL bool chosen_folder(builder *out);
 /* Writes the user's folder for state; false if there is none. */
-static bool user_folder(builder *out);
+INTERNAL bool user_folder(builder *out);
 /* False if the path is relative and the working folder cannot be told. */
-static bool absolute_path(const char *path, builder *out);
+INTERNAL bool absolute_path(const char *path, builder *out);
 /* Differs after every start of the system; 0 if that cannot be told. */
-static uint64_t boot_number(void);
+INTERNAL uint64_t boot_number(void);
 
 /* Makes a folder and its parents, durably. */
-static int folder_make(const char *path);
-static int folder_sync(const char *path);
-static int folder_visit(const char *path, name_visitor visit, void *context);
+INTERNAL int folder_make(const char *path);
+INTERNAL int folder_sync(const char *path);
+INTERNAL int folder_visit(const char *path, name_visitor visit, void *context);
 
 /* Makes a file appear whole and synced, or not at all. EEXIST if the name is taken. */
-static int file_publish(const char *path, const void *content, size_t size);
-static int file_open(const char *path, bool writable, os_file *out);
-static void file_close(os_file *file);
-static int file_read(const os_file *file, void *out, size_t size);
-static int file_remove(const char *path);
+INTERNAL int file_publish(const char *path, const void *content, size_t size);
+INTERNAL int file_open(const char *path, bool writable, os_file *out);
+INTERNAL void file_close(os_file *file);
+INTERNAL int file_read(const os_file *file, void *out, size_t size);
+INTERNAL int file_remove(const char *path);
 /* Whether `path` is known not to name this file any more, or the file has changed its size. */
-static bool file_is_gone(const os_file *file, const char *path);
+INTERNAL bool file_is_gone(const os_file *file, const char *path);
 /* Never waits: EAGAIN if another holder stands in the way. Ends with the file's last close. */
-static int file_lock(const os_file *file, lock_kind kind);
+INTERNAL int file_lock(const os_file *file, lock_kind kind);
 /* Also for a child that was forked while the lock was held. */
-static void file_unlock(const os_file *file);
+INTERNAL void file_unlock(const os_file *file);
 /* A mark that lasts until the file's last close, and that others can see without taking a lock. */
-static void file_mark(const os_file *file);
+INTERNAL void file_mark(const os_file *file);
 /* Whether another opener has set that mark; `guess` where the system has no such marks. */
-static bool file_is_marked(const os_file *file, bool guess);
-static int file_map(const os_file *file, size_t size, void **out);
-static void file_unmap(void *mapping, size_t size);
-static int file_sync(const os_file *file, void *mapping, size_t size);
+INTERNAL bool file_is_marked(const os_file *file, bool guess);
+INTERNAL int file_map(const os_file *file, size_t size, void **out);
+INTERNAL void file_unmap(void *mapping, size_t size);
+INTERNAL int file_sync(const os_file *file, void *mapping, size_t size);

@@ -1,9 +1,10 @@
 /* Clocks, entropy and shared memory on Linux, macOS and the BSDs. */
-#include <fcntl.h>
+#include "platform.h"
+
+#if !defined(__wasm__) && !defined(_WIN32)
+#include "posix.h"
 #include <sched.h>
-#include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 #if defined(__linux__)
 #include <sys/syscall.h>
 #endif
@@ -17,11 +18,11 @@ HOT sortid_time clock_read(clockid_t which) {
     return (sortid_time)now.tv_sec * SORTID_SECOND + (uint32_t)now.tv_nsec / 100;
 }
 
-HOT sortid_time clock_wall(void) {
+sortid_time clock_wall(void) {
     return clock_read(CLOCK_REALTIME);
 }
 
-HOT sortid_time clock_wall_second(void) {
+sortid_time clock_wall_second(void) {
     struct timespec now;
 #ifdef CLOCK_REALTIME_COARSE
     /* The coarse clock lags by some milliseconds, which matters only near the end of a second. */
@@ -31,7 +32,7 @@ HOT sortid_time clock_wall_second(void) {
     return (sortid_time)now.tv_sec * SORTID_SECOND;
 }
 
-HOT sortid_time clock_heartbeat(void) {
+sortid_time clock_heartbeat(void) {
 #if defined(__GLIBC__) && defined(__x86_64__)
     return time(NULL) * SORTID_SECOND;
 #else
@@ -39,21 +40,21 @@ HOT sortid_time clock_heartbeat(void) {
 #endif
 }
 
-static sortid_time clock_monotonic(void) {
+sortid_time clock_monotonic(void) {
     return clock_read(CLOCK_MONOTONIC);
 }
 
-static void sleep_for(sortid_time duration) {
+void sleep_for(sortid_time duration) {
     struct timespec span = {.tv_sec = (time_t)(duration / SORTID_SECOND),
                             .tv_nsec = (long)(duration % SORTID_SECOND * 100)};
     nanosleep(&span, NULL);
 }
 
-static void yield_processor(void) {
+void yield_processor(void) {
     sched_yield();
 }
 
-static int entropy_fill(uint8_t *out, size_t size) {
+int entropy_fill(uint8_t *out, size_t size) {
 #ifdef __linux__
     while (size > 0) {
 #ifdef GRND_NONBLOCK
@@ -74,11 +75,12 @@ static int entropy_fill(uint8_t *out, size_t size) {
 #endif
 }
 
-static void *map_anonymous(size_t size, int sharing) {
+void *map_anonymous(size_t size, int sharing) {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANON, -1, 0);
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-static void *shared_memory(size_t size) {
+void *shared_memory(size_t size) {
     return map_anonymous(size, MAP_SHARED);
 }
+#endif

@@ -1,9 +1,13 @@
 /* Errands on Linux, macOS and the BSDs. */
+#include "platform.h"
+
+#if !defined(__wasm__) && !defined(_WIN32)
+#include "posix.h"
 #include <pthread.h>
 #include <signal.h>
 #include <sys/select.h>
 
-static sortid_time back_off(sortid_time waited) {
+sortid_time back_off(sortid_time waited) {
     uint64_t microseconds = least(20 + (uint64_t)waited / 80, 20000);
     struct timeval span = {.tv_usec = (suseconds_t)microseconds};
     bool interrupted = select(0, NULL, NULL, NULL, &span) != 0;
@@ -31,7 +35,7 @@ static bool errand_start(errand *work, pthread_t *thread) {
     return started;
 }
 
-static bool errand_run(errand *work, sortid_time patience) {
+bool errand_run(errand *work, sortid_time patience) {
     pthread_t thread;
     atomic_store(&work->one_has_left, false);
     if (!errand_start(work, &thread)) {
@@ -47,3 +51,4 @@ static bool errand_run(errand *work, sortid_time patience) {
     pthread_detach(thread);
     return false;
 }
+#endif

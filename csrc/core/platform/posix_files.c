@@ -1,4 +1,8 @@
 /* Files and folders on Linux, macOS and the BSDs. */
+#include "platform.h"
+
+#if !defined(__wasm__) && !defined(_WIN32)
+#include "posix.h"
 #include <dirent.h>
 #include <pwd.h>
 #include <sys/file.h>
@@ -17,13 +21,13 @@ static int outcome(long result) {
     return result >= 0 ? 0 : errno ? errno : EIO;
 }
 
-static bool chosen_folder(builder *out) {
+bool chosen_folder(builder *out) {
     const char *chosen = getenv("SORTID_STATE_DIR");
     append(out, "%s", chosen ? chosen : "");
     return out->len > 0;
 }
 
-static bool user_folder(builder *out) {
+bool user_folder(builder *out) {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (state && *state == '/') {
         append(out, "%s/sortid", state);
@@ -40,7 +44,7 @@ static bool user_folder(builder *out) {
     return home != NULL;
 }
 
-static bool absolute_path(const char *path, builder *out) {
+bool absolute_path(const char *path, builder *out) {
     char here[PATH_SIZE];
     if (*path != '/' && !getcwd(here, sizeof here))
         return false;
@@ -50,7 +54,7 @@ static bool absolute_path(const char *path, builder *out) {
     return true;
 }
 
-static uint64_t boot_number(void) {
+uint64_t boot_number(void) {
     uint8_t text[64] = {0};
 #if defined(__linux__)
     os_file file;
@@ -83,7 +87,7 @@ static int sync_handle(int handle) {
     return error;
 }
 
-static int folder_sync(const char *path) {
+int folder_sync(const char *path) {
     int handle = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (handle < 0)
         return outcome(handle);
@@ -92,7 +96,7 @@ static int folder_sync(const char *path) {
     return error == EINVAL ? 0 : error;
 }
 
-static int folder_make(const char *path) {
+int folder_make(const char *path) {
     char part[PATH_SIZE];
     size_t len = deliver(path, strlen(path), part, sizeof part - 3);
     if (len >= sizeof part - 3)
@@ -114,7 +118,7 @@ static int folder_make(const char *path) {
     return 0;
 }
 
-static int folder_visit(const char *path, name_visitor visit, void *context) {
+int folder_visit(const char *path, name_visitor visit, void *context) {
     DIR *folder = opendir(path);
     if (!folder)
         return outcome(-1);
@@ -124,7 +128,7 @@ static int folder_visit(const char *path, name_visitor visit, void *context) {
     return 0;
 }
 
-static int file_publish(const char *path, const void *content, size_t size) {
+int file_publish(const char *path, const void *content, size_t size) {
     static _Atomic unsigned drafts;
     char draft[PATH_SIZE + 64];
     (void)snprintf(draft, sizeof draft, "%s.%ld-%" PRId64 "-%u.new", path, (long)getpid(),
@@ -147,7 +151,7 @@ static bool has_identity(const os_file *file, const struct stat *status) {
            file->identity.number == (uint64_t)status->st_ino;
 }
 
-static int file_open(const char *path, bool writable, os_file *out) {
+int file_open(const char *path, bool writable, os_file *out) {
     *out = (os_file){.handle = -1};
     /* O_NONBLOCK: a pipe under this name must not hang the caller. */
     int handle = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
@@ -168,22 +172,22 @@ static bool is_still_open(const os_file *file, struct stat *status) {
     return fstat((int)file->handle, status) == 0 && has_identity(file, status);
 }
 
-static void file_close(os_file *file) {
+void file_close(os_file *file) {
     struct stat status;
     if (is_still_open(file, &status))
         close((int)file->handle);
 }
 
-static int file_read(const os_file *file, void *out, size_t size) {
+int file_read(const os_file *file, void *out, size_t size) {
     ssize_t got = pread((int)file->handle, out, size, 0);
     return got < 0 ? outcome(-1) : (size_t)got < size ? EIO : 0;
 }
 
-static int file_remove(const char *path) {
+int file_remove(const char *path) {
     return outcome(unlink(path));
 }
 
-static bool file_is_gone(const os_file *file, const char *path) {
+bool file_is_gone(const os_file *file, const char *path) {
     struct stat status;
 #ifndef __linux__
     /* Only on Linux does a mapping keep the locks, and sync without the descriptor. */
@@ -199,48 +203,48 @@ static bool file_is_gone(const os_file *file, const char *path) {
            (status.st_nlink == 0 || (uint64_t)status.st_size != file->size);
 }
 
-static int file_lock(const os_file *file, lock_kind kind) {
+int file_lock(const os_file *file, lock_kind kind) {
     return outcome(flock((int)file->handle, (kind == LOCK_SOLE ? LOCK_EX : LOCK_SH) | LOCK_NB));
 }
 
-static void file_unlock(const os_file *file) {
+void file_unlock(const os_file *file) {
     (void)flock((int)file->handle, LOCK_UN);
 }
 
 /* The mark is a read lock on the first byte. Only Linux keeps such locks apart from flock's. */
 #if defined(__linux__) && defined(F_OFD_SETLK)
-static void file_mark(const os_file *file) {
+void file_mark(const os_file *file) {
     struct flock mark = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_len = 1};
     (void)fcntl((int)file->handle, F_OFD_SETLK, &mark);
 }
 
-static bool file_is_marked(const os_file *file, bool guess) {
+bool file_is_marked(const os_file *file, bool guess) {
     struct flock mark = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1};
     if (fcntl((int)file->handle, F_OFD_GETLK, &mark) != 0)
         return guess;
     return mark.l_type == F_RDLCK && mark.l_len == 1;
 }
 #else
-static void file_mark(const os_file *file) {
+void file_mark(const os_file *file) {
     (void)file;
 }
 
-static bool file_is_marked(const os_file *file, bool guess) {
+bool file_is_marked(const os_file *file, bool guess) {
     (void)file;
     return guess;
 }
 #endif
 
-static int file_map(const os_file *file, size_t size, void **out) {
+int file_map(const os_file *file, size_t size, void **out) {
     *out = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, (int)file->handle, 0);
     return outcome(*out == MAP_FAILED ? -1 : 0);
 }
 
-static void file_unmap(void *mapping, size_t size) {
+void file_unmap(void *mapping, size_t size) {
     munmap(mapping, size);
 }
 
-static int file_sync(const os_file *file, void *mapping, size_t size) {
+int file_sync(const os_file *file, void *mapping, size_t size) {
     int error = outcome(msync(mapping, size, MS_SYNC));
 #ifdef __APPLE__
     return error ? error : sync_handle((int)file->handle);
@@ -249,3 +253,4 @@ static int file_sync(const os_file *file, void *mapping, size_t size) {
     return error;
 #endif
 }
+#endif

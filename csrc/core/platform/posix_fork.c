@@ -1,5 +1,9 @@
 /* Noticing a fork. The lineage lies in a page that the kernel wipes for a child, which also
  * covers _Fork and raw clone. Where the kernel cannot, every call asks for the pid. */
+#include "platform.h"
+
+#if !defined(__wasm__) && !defined(_WIN32)
+#include "posix.h"
 #include <pthread.h>
 
 #if defined(__linux__) && !defined(MADV_WIPEONFORK)
@@ -53,14 +57,15 @@ COLD uint64_t lineage_establish(void) {
     return atomic_compare_exchange_strong(home, &found, fresh) ? fresh : found;
 }
 
-HOT uint64_t lineage_now(void) {
+uint64_t lineage_now(void) {
     lineage_word *home = atomic_load_explicit(&lineage_home, memory_order_acquire);
     uint64_t lineage = atomic_load_explicit(home, memory_order_relaxed);
     return RARELY(lineage == 0) ? lineage_establish() : lineage;
 }
 
-static void lineage_renew(void) {
+void lineage_renew(void) {
     (void)lineage_now();
     lineage_word *home = atomic_load(&lineage_home);
     atomic_fetch_add(home == &lineage_by_pid ? &reseeds_by_pid : home, 1);
 }
+#endif

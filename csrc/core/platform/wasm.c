@@ -1,4 +1,7 @@
 /* WebAssembly: one thread, no forks and no files. The host supplies clocks and entropy. */
+#include "platform.h"
+
+#if defined(__wasm__)
 #define FROM_HOST(name) __attribute__((import_module("host"), import_name(name)))
 
 FROM_HOST("wallMs") double host_wall_ms(void);
@@ -7,46 +10,46 @@ FROM_HOST("monotonicMs") double host_monotonic_ms(void);
 FROM_HOST("sleepMs") void host_sleep_ms(double duration);
 FROM_HOST("fillRandom") bool host_fill_random(uint8_t *out, size_t size);
 
-HOT sortid_time clock_wall(void) {
+sortid_time clock_wall(void) {
     return (sortid_time)host_wall_ms() * SORTID_MILLISECOND;
 }
 
-HOT sortid_time clock_wall_second(void) {
+sortid_time clock_wall_second(void) {
     return floor_divide(clock_wall(), SORTID_SECOND) * SORTID_SECOND;
 }
 
-HOT sortid_time clock_heartbeat(void) {
+sortid_time clock_heartbeat(void) {
     return clock_wall_second();
 }
 
-static sortid_time clock_monotonic(void) {
+sortid_time clock_monotonic(void) {
     return (sortid_time)(host_monotonic_ms() * SORTID_MILLISECOND);
 }
 
-static void sleep_for(sortid_time duration) {
+void sleep_for(sortid_time duration) {
     host_sleep_ms((double)duration / SORTID_MILLISECOND);
 }
 
 /* Only a wait for a lock yields, and one thread takes none. */
-static void yield_processor(void) {
+void yield_processor(void) {
     __builtin_trap();
 }
 
-static int entropy_fill(uint8_t *out, size_t size) {
+int entropy_fill(uint8_t *out, size_t size) {
     return host_fill_random(out, size) ? 0 : ENOSYS;
 }
 
 static uint64_t lineage_of_instance = UINT64_C(1) << RESEED_BITS;
 
-HOT uint64_t lineage_now(void) {
+uint64_t lineage_now(void) {
     return lineage_of_instance;
 }
 
-static void lineage_renew(void) {
+void lineage_renew(void) {
     lineage_of_instance++;
 }
 
-static void *shared_memory(size_t size) {
+void *shared_memory(size_t size) {
     return calloc(1, size);
 }
 
@@ -55,86 +58,87 @@ static void *shared_memory(size_t size) {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wunused-parameter"
 
-static bool errand_run(errand *work, sortid_time patience) {
+bool errand_run(errand *work, sortid_time patience) {
     work->run(work);
     return true;
 }
 
-static sortid_time back_off(sortid_time waited) {
+sortid_time back_off(sortid_time waited) {
     __builtin_trap();
 }
 
-static bool chosen_folder(builder *out) {
+bool chosen_folder(builder *out) {
     return false;
 }
 
-static bool user_folder(builder *out) {
+bool user_folder(builder *out) {
     return false;
 }
 
-static bool absolute_path(const char *path, builder *out) {
+bool absolute_path(const char *path, builder *out) {
     append(out, "%s", path);
     return true;
 }
 
-static uint64_t boot_number(void) {
+uint64_t boot_number(void) {
     return 0;
 }
 
-static int folder_make(const char *path) {
+int folder_make(const char *path) {
     return ENOSYS;
 }
 
-static int folder_sync(const char *path) {
+int folder_sync(const char *path) {
     return ENOSYS;
 }
 
-static int folder_visit(const char *path, name_visitor visit, void *context) {
+int folder_visit(const char *path, name_visitor visit, void *context) {
     return ENOSYS;
 }
 
-static int file_publish(const char *path, const void *content, size_t size) {
+int file_publish(const char *path, const void *content, size_t size) {
     return ENOSYS;
 }
 
-static int file_open(const char *path, bool writable, os_file *out) {
+int file_open(const char *path, bool writable, os_file *out) {
     return ENOSYS;
 }
 
-static void file_close(os_file *file) {}
+void file_close(os_file *file) {}
 
-static int file_read(const os_file *file, void *out, size_t size) {
+int file_read(const os_file *file, void *out, size_t size) {
     return ENOSYS;
 }
 
-static int file_remove(const char *path) {
+int file_remove(const char *path) {
     return ENOSYS;
 }
 
-static bool file_is_gone(const os_file *file, const char *path) {
+bool file_is_gone(const os_file *file, const char *path) {
     return true;
 }
 
-static void file_unlock(const os_file *file) {}
+void file_unlock(const os_file *file) {}
 
-static void file_mark(const os_file *file) {}
+void file_mark(const os_file *file) {}
 
-static bool file_is_marked(const os_file *file, bool guess) {
+bool file_is_marked(const os_file *file, bool guess) {
     return guess;
 }
 
-static int file_lock(const os_file *file, lock_kind kind) {
+int file_lock(const os_file *file, lock_kind kind) {
     return ENOSYS;
 }
 
-static int file_map(const os_file *file, size_t size, void **out) {
+int file_map(const os_file *file, size_t size, void **out) {
     return ENOSYS;
 }
 
-static void file_unmap(void *mapping, size_t size) {}
+void file_unmap(void *mapping, size_t size) {}
 
-static int file_sync(const os_file *file, void *mapping, size_t size) {
+int file_sync(const os_file *file, void *mapping, size_t size) {
     return ENOSYS;
 }
 
 #pragma clang diagnostic pop
+#endif

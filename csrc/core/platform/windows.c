@@ -1,8 +1,8 @@
 /* Clocks, entropy and memory on Windows 8 and later, which has no fork. */
-#ifndef WIN32_LEAN_AND_MEAN
-#define WIN32_LEAN_AND_MEAN
-#endif
-#include <windows.h>
+#include "platform.h"
+
+#if defined(_WIN32)
+#include "win32.h"
 
 #include <bcrypt.h>
 #ifdef _MSC_VER
@@ -16,23 +16,23 @@ static sortid_time since_1970(FILETIME time) {
            FROM_1601_TO_1970;
 }
 
-HOT sortid_time clock_wall(void) {
+sortid_time clock_wall(void) {
     FILETIME now;
     GetSystemTimePreciseAsFileTime(&now);
     return since_1970(now);
 }
 
-HOT sortid_time clock_wall_second(void) {
+sortid_time clock_wall_second(void) {
     return floor_divide(clock_wall(), SORTID_SECOND) * SORTID_SECOND;
 }
 
-HOT sortid_time clock_heartbeat(void) {
+sortid_time clock_heartbeat(void) {
     FILETIME now;
     GetSystemTimeAsFileTime(&now);
     return since_1970(now) / SORTID_SECOND * SORTID_SECOND;
 }
 
-static sortid_time clock_monotonic(void) {
+sortid_time clock_monotonic(void) {
     LARGE_INTEGER count, per_second;
     QueryPerformanceCounter(&count);
     QueryPerformanceFrequency(&per_second);
@@ -40,16 +40,16 @@ static sortid_time clock_monotonic(void) {
            count.QuadPart % per_second.QuadPart * SORTID_SECOND / per_second.QuadPart;
 }
 
-static void sleep_for(sortid_time duration) {
+void sleep_for(sortid_time duration) {
     /* Sleep(1) can take 16 ms, so the rest of a millisecond is only yielded. */
     Sleep((DWORD)(duration / SORTID_MILLISECOND));
 }
 
-static void yield_processor(void) {
+void yield_processor(void) {
     SwitchToThread();
 }
 
-static sortid_time back_off(sortid_time waited) {
+sortid_time back_off(sortid_time waited) {
     (void)waited;
     Sleep(15);
     return 15 * SORTID_MILLISECOND;
@@ -63,7 +63,7 @@ static DWORD WINAPI errand_thread(void *argument) {
     return 0;
 }
 
-static bool errand_run(errand *work, sortid_time patience) {
+bool errand_run(errand *work, sortid_time patience) {
     atomic_store(&work->one_has_left, false);
     HANDLE thread = CreateThread(NULL, 0, errand_thread, work, 0, NULL);
     if (!thread) {
@@ -75,20 +75,21 @@ static bool errand_run(errand *work, sortid_time patience) {
     return atomic_exchange(&work->one_has_left, true);
 }
 
-static int entropy_fill(uint8_t *out, size_t size) {
+int entropy_fill(uint8_t *out, size_t size) {
     return BCryptGenRandom(NULL, out, (ULONG)size, BCRYPT_USE_SYSTEM_PREFERRED_RNG) >= 0 ? 0 : EIO;
 }
 
 static _Atomic uint64_t process_lineage = UINT64_C(1) << RESEED_BITS;
 
-HOT uint64_t lineage_now(void) {
+uint64_t lineage_now(void) {
     return atomic_load_explicit(&process_lineage, memory_order_relaxed);
 }
 
-static void lineage_renew(void) {
+void lineage_renew(void) {
     atomic_fetch_add(&process_lineage, 1);
 }
 
-static void *shared_memory(size_t size) {
+void *shared_memory(size_t size) {
     return calloc(1, size);
 }
+#endif

@@ -1,4 +1,8 @@
 /* Files and folders on Windows. Paths are UTF-8. */
+#include "platform.h"
+
+#if defined(_WIN32)
+#include "win32.h"
 
 /* Locks forbid reading what they cover, so they lie on a byte past the end. */
 #define LOCKED_BYTE 0x10000
@@ -54,18 +58,18 @@ static bool append_variable(builder *out, const wchar_t *name) {
     return true;
 }
 
-static bool chosen_folder(builder *out) {
+bool chosen_folder(builder *out) {
     return append_variable(out, L"SORTID_STATE_DIR");
 }
 
-static bool user_folder(builder *out) {
+bool user_folder(builder *out) {
     if (!append_variable(out, L"LOCALAPPDATA"))
         return false;
     append(out, "\\sortid");
     return true;
 }
 
-static bool absolute_path(const char *path, builder *out) {
+bool absolute_path(const char *path, builder *out) {
     native_path native, whole;
     DWORD len = GetFullPathNameW(to_native(path, &native), LENGTH_OF(whole.text), whole.text, NULL);
     if (len == 0 || len >= LENGTH_OF(whole.text))
@@ -75,11 +79,11 @@ static bool absolute_path(const char *path, builder *out) {
 }
 
 /* Windows documents no such number, so whoever opens a file alone assumes a reboot. */
-static uint64_t boot_number(void) {
+uint64_t boot_number(void) {
     return 0;
 }
 
-static int folder_make(const char *path) {
+int folder_make(const char *path) {
     native_path native;
     to_native(path, &native);
     /* Drives and shares among the parents refuse; only the last answer counts. */
@@ -96,12 +100,12 @@ static int folder_make(const char *path) {
 }
 
 /* file_publish writes the name through to the disk. */
-static int folder_sync(const char *path) {
+int folder_sync(const char *path) {
     (void)path;
     return 0;
 }
 
-static int folder_visit(const char *path, name_visitor visit, void *context) {
+int folder_visit(const char *path, name_visitor visit, void *context) {
     char pattern[PATH_SIZE + 2];
     builder all = BUILDER(pattern);
     append(&all, "%s\\*", path);
@@ -126,12 +130,12 @@ static HANDLE open_handle(const char *path, DWORD access, DWORD disposition) {
                        FILE_ATTRIBUTE_NORMAL, NULL);
 }
 
-static int file_remove(const char *path) {
+int file_remove(const char *path) {
     native_path native;
     return outcome(DeleteFileW(to_native(path, &native)));
 }
 
-static int file_publish(const char *path, const void *content, size_t size) {
+int file_publish(const char *path, const void *content, size_t size) {
     char draft[PATH_SIZE + 64];
     builder name = BUILDER(draft);
     append(&name, "%s.%lu-%" PRId64 ".new", path, GetCurrentThreadId(), clock_monotonic());
@@ -151,7 +155,7 @@ static int file_publish(const char *path, const void *content, size_t size) {
     return error;
 }
 
-static int file_open(const char *path, bool writable, os_file *out) {
+int file_open(const char *path, bool writable, os_file *out) {
     HANDLE handle = open_handle(path, GENERIC_READ | (writable ? GENERIC_WRITE : 0), OPEN_EXISTING);
     BY_HANDLE_FILE_INFORMATION status;
     if (handle == INVALID_HANDLE_VALUE)
@@ -167,18 +171,18 @@ static int file_open(const char *path, bool writable, os_file *out) {
     return 0;
 }
 
-static void file_close(os_file *file) {
+void file_close(os_file *file) {
     CloseHandle((HANDLE)file->handle);
 }
 
-static int file_read(const os_file *file, void *out, size_t size) {
+int file_read(const os_file *file, void *out, size_t size) {
     OVERLAPPED start = {.Offset = 0};
     DWORD got = 0;
     int error = size ? outcome(ReadFile((HANDLE)file->handle, out, (DWORD)size, &got, &start)) : 0;
     return error ? error : got < size ? EIO : 0;
 }
 
-static bool file_is_gone(const os_file *file, const char *path) {
+bool file_is_gone(const os_file *file, const char *path) {
     os_file found = {.handle = 0};
     int error = file_open(path, false, &found);
     if (error)
@@ -188,12 +192,12 @@ static bool file_is_gone(const os_file *file, const char *path) {
            found.identity.number != file->identity.number || found.size != file->size;
 }
 
-static void file_unlock(const os_file *file) {
+void file_unlock(const os_file *file) {
     OVERLAPPED place = {.Offset = LOCKED_BYTE};
     UnlockFileEx((HANDLE)file->handle, 0, 1, 0, &place);
 }
 
-static int file_lock(const os_file *file, lock_kind kind) {
+int file_lock(const os_file *file, lock_kind kind) {
     OVERLAPPED place = {.Offset = LOCKED_BYTE};
     /* Locks add up here; one of the other kind must go first. */
     file_unlock(file);
@@ -201,16 +205,16 @@ static int file_lock(const os_file *file, lock_kind kind) {
     return outcome(LockFileEx((HANDLE)file->handle, flags, 0, 1, 0, &place));
 }
 
-static void file_mark(const os_file *file) {
+void file_mark(const os_file *file) {
     (void)file;
 }
 
-static bool file_is_marked(const os_file *file, bool guess) {
+bool file_is_marked(const os_file *file, bool guess) {
     (void)file;
     return guess;
 }
 
-static int file_map(const os_file *file, size_t size, void **out) {
+int file_map(const os_file *file, size_t size, void **out) {
     HANDLE section = CreateFileMappingW((HANDLE)file->handle, NULL, PAGE_READWRITE, 0, 0, NULL);
     if (!section)
         return outcome(FALSE);
@@ -220,11 +224,12 @@ static int file_map(const os_file *file, size_t size, void **out) {
     return error;
 }
 
-static void file_unmap(void *mapping, size_t size) {
+void file_unmap(void *mapping, size_t size) {
     (void)size;
     UnmapViewOfFile(mapping);
 }
 
-static int file_sync(const os_file *file, void *mapping, size_t size) {
+int file_sync(const os_file *file, void *mapping, size_t size) {
     return outcome(FlushViewOfFile(mapping, size) && FlushFileBuffers((HANDLE)file->handle));
 }
+#endif

@@ -1,6 +1,10 @@
-/* A scheme's canonical spec: its name, then each option that differs from the default. */
+#include "canonical.h"
+#include "../codec/iso8601.h"
+#include "../format/forms.h"
+#include "../format/layout.h"
+#include "options.h"
 
-static void append_option(builder *out, const char *key, const char *value) {
+void append_option(builder *out, const char *key, const char *value) {
     if (*value && !strpbrk(value, " \t\n\r\"")) {
         append(out, " %s=%s", key, value);
         return;
@@ -55,7 +59,7 @@ static void write_namespace(const sortid_scheme *scheme, builder *out) {
     wide uuid = wide_load(scheme->name_space, 16);
     char text[UUID_WIDTH + 1];
     const char *name = text;
-    uuid_encode(&uuid, 1, text, 0, 0);
+    codec_write(&uuid_codec, uuid, 0, text);
     for (size_t i = 0; i < LENGTH_OF(namespace_names); i++)
         if (namespace_names[i] && wide_equal(uuid, standard_namespace(i)))
             name = namespace_names[i];
@@ -71,8 +75,7 @@ static void write_ticket_options(const sortid_scheme *scheme, builder *out) {
         append_option(out, "name", scheme->ticket_name);
 }
 
-/* With `worker`, the spec for that worker's state file: leases filled in, the folder left out. */
-static void write_spec(const sortid_scheme *scheme, const uint64_t *worker, builder *out) {
+void write_spec(const sortid_scheme *scheme, const uint64_t *worker, builder *out) {
     const format *row = scheme->format;
     append(out, "%s", row->name);
     write_time_options(scheme, out);

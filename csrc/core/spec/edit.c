@@ -1,4 +1,11 @@
 /* Reading and changing a spec's options, so that no client has to quote or split one. */
+#include "../base/error.h"
+#include "../format/scheme.h"
+#include "canonical.h"
+#include "options.h"
+#include "read.h"
+#include "tokens.h"
+
 #define OPTION_NAME_MAX 64
 
 /* The options that say what ids look like. The others say who makes them, and differ by host. */
@@ -85,8 +92,7 @@ size_t sortid_spec_portable(const sortid_scheme *scheme, char *out, size_t cap) 
     builder kept = BUILDER(text);
     append(&kept, "%s", options.name);
     for (const pair *option = options.pairs; option < options.pairs + options.count; option++) {
-        const struct option_rule *rule = rule_named(option->key);
-        if (rule && (rule->flag & PORTABLE_OPTIONS))
+        if (option_flag_of(option->key) & PORTABLE_OPTIONS)
             append_option(&kept, option->key, option->value);
     }
     return deliver(text, kept.len, out, cap);

@@ -1,8 +1,23 @@
-/* What each option of a spec means. An option's reader gives NULL, or what was expected. */
+#include "options.h"
+#include "../base/error.h"
+#include "../base/scanner.h"
+#include "../codec/iso8601.h"
+#include "../format/forms.h"
+#include "../format/layout.h"
+
 #define LONGEST_TICK ONE_HOUR
 #define LONGEST_DRIFT (INT64_C(36500) * ONE_DAY)
 
 typedef const char *(*option_reader)(sortid_scheme *scheme, const char *value);
+
+INTERNAL_DATA const char *const order_names[ORDER_NONE + 1] = {"gaps", "plus1", "none"};
+INTERNAL_DATA const char *const namespace_names[NAMESPACE_COUNT] = {"dns", "url", "oid", NULL,
+                                                                    "x500"};
+
+wide standard_namespace(size_t index) {
+    return (wide){UINT64_C(0x80b400c04fd430c8),
+                  UINT64_C(0x6ba7b8109dad11d1) + ((uint64_t)index << 32), 0};
+}
 
 static int index_of(const char *value, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -11,7 +26,7 @@ static int index_of(const char *value, const char *const *names, size_t count) {
     return -1;
 }
 
-static bool read_within(const char *value, uint64_t lowest, uint64_t highest, uint64_t *out) {
+bool read_within(const char *value, uint64_t lowest, uint64_t highest, uint64_t *out) {
     return read_decimal_word(value, strlen(value), out) && *out >= lowest && *out <= highest;
 }
 
@@ -31,8 +46,6 @@ static const char *read_epoch(sortid_scheme *scheme, const char *value) {
     return NULL;
 }
 
-static bool is_option_name(const char *name);
-
 static const char *read_layout_field(sortid_scheme *scheme, scanner *in) {
     char *name = scheme->field_names[scheme->piece_count];
     size_t len = 0;
@@ -47,7 +60,7 @@ static const char *read_layout_field(sortid_scheme *scheme, scanner *in) {
     EACH_PIECE (part, scheme)
         if (piece_is(part, name))
             return "each field only once";
-    if (is_option_name(name))
+    if (option_flag_of(name))
         return "field names that are not also the names of options";
     scheme->pieces[scheme->piece_count++] = (piece){
         .name = name,
@@ -88,7 +101,7 @@ static const char *read_tick(sortid_scheme *scheme, const char *value) {
 }
 
 static const char *read_form(sortid_scheme *scheme, const char *value) {
-    int form = index_of(value, form_names, LENGTH_OF(form_names));
+    int form = index_of(value, form_names, FORM_COUNT);
     if (form < 0)
         return "int, uuid, text, bytes, base36, signed or shifted";
     scheme->info.form = (sortid_form)form;
@@ -149,10 +162,11 @@ static const char *read_name(sortid_scheme *scheme, const char *value) {
 }
 
 static const char *read_order(sortid_scheme *scheme, const char *value) {
+    bool allows_plus1 = scheme->format->method == METHOD_GAPS;
     int order = index_of(value, order_names, LENGTH_OF(order_names));
-    if (scheme->format->generator->allows_plus1 && order < 0)
+    if (allows_plus1 && order < 0)
         return "gaps, plus1 or none";
-    if (!scheme->format->generator->allows_plus1 && (order < 0 || order == ORDER_PLUS1))
+    if (!allows_plus1 && (order < 0 || order == ORDER_PLUS1))
         return "gaps or none; with so few random bits, plus1 would make processes collide";
     scheme->order = (order_rule)order;
     return NULL;
@@ -208,8 +222,9 @@ static const struct option_rule *rule_named(const char *name) {
     return NULL;
 }
 
-static bool is_option_name(const char *name) {
-    return rule_named(name) != NULL;
+uint32_t option_flag_of(const char *name) {
+    const struct option_rule *rule = rule_named(name);
+    return rule ? rule->flag : 0;
 }
 
 static bool rule_applies(const sortid_scheme *scheme, const struct option_rule *rule) {
@@ -219,7 +234,7 @@ static bool rule_applies(const sortid_scheme *scheme, const struct option_rule *
 _Static_assert(SORTID_FIELDS_MAX + 1 + LENGTH_OF(option_rules) <= SORTID_OPTIONS_MAX,
                "every option can be listed");
 
-static size_t list_options(const sortid_scheme *scheme, const char *names[SORTID_OPTIONS_MAX]) {
+size_t list_options(const sortid_scheme *scheme, const char *names[SORTID_OPTIONS_MAX]) {
     size_t count = 0;
     EACH_PIECE (part, scheme)
         if (part->role == SORTID_ROLE_NODE)
@@ -283,7 +298,7 @@ static sortid_status set_field(sortid_scheme *scheme, piece *part, const char *v
                           : "");
 }
 
-static sortid_status apply_option(sortid_scheme *scheme, const pair *option, sortid_error *why) {
+sortid_status apply_option(sortid_scheme *scheme, const pair *option, sortid_error *why) {
     const struct option_rule *rule = rule_named(option->key);
     if (rule && rule_applies(scheme, rule)) {
         const char *expected = rule->read(scheme, option->value);
@@ -301,8 +316,7 @@ static sortid_status apply_option(sortid_scheme *scheme, const pair *option, sor
                        SORTID_REASON_UNKNOWN_OPTION, option->position, strlen(option->key), why);
 }
 
-static sortid_status apply_options(sortid_scheme *scheme, const pair_list *options,
-                                   sortid_error *why) {
+sortid_status apply_options(sortid_scheme *scheme, const pair_list *options, sortid_error *why) {
     /* The layout says which fields the other options may set. */
     pair layout = {.key = "layout", .value = value_of(options, "layout")};
     if (layout.value)

@@ -1,20 +1,8 @@
-/* Splitting a spec, or the fields for sortid_build, into key=value pairs. */
-#define PAIRS_MAX 32
+#include "tokens.h"
+#include "../base/error.h"
+#include "../base/scanner.h"
 
-typedef struct pair {
-    const char *key, *value;
-    size_t position; /* of the key in the text */
-} pair;
-
-typedef struct pair_list {
-    pair pairs[PAIRS_MAX];
-    size_t count;
-    const char *name; /* a spec's first word */
-    size_t name_position;
-    char storage[SORTID_SPEC_MAX + 2];
-} pair_list;
-
-static const char *value_of(const pair_list *list, const char *key) {
+const char *value_of(const pair_list *list, const char *key) {
     for (size_t i = 0; i < list->count; i++)
         if (same_text(list->pairs[i].key, key))
             return list->pairs[i].value;
@@ -63,7 +51,7 @@ static sortid_status take_pair(scanner *in, size_t position, pair_list *list, ch
     return SORTID_OK;
 }
 
-static sortid_status check_spec_text(const char *text, size_t len, sortid_error *why) {
+sortid_status check_spec_text(const char *text, size_t len, sortid_error *why) {
     if (len > SORTID_SPEC_MAX)
         return FAIL(why, SPEC, "the text is longer than the limit of %d bytes", SORTID_SPEC_MAX);
     for (size_t i = 0; i < len; i++)
@@ -73,8 +61,8 @@ static sortid_status check_spec_text(const char *text, size_t len, sortid_error 
     return SORTID_OK;
 }
 
-static sortid_status split_pairs(const char *text, size_t len, bool named, pair_list *list,
-                                 sortid_error *why) {
+sortid_status split_pairs(const char *text, size_t len, bool named, pair_list *list,
+                          sortid_error *why) {
     list->count = list->name_position = 0;
     list->name = "";
     TRY(check_spec_text(text, len, why));
@@ -91,6 +79,6 @@ static sortid_status split_pairs(const char *text, size_t len, bool named, pair_
     return SORTID_OK;
 }
 
-static bool is_repeat(const pair_list *list, const pair *entry) {
+bool is_repeat(const pair_list *list, const pair *entry) {
     return value_of(list, entry->key) != entry->value;
 }

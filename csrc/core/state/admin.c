@@ -1,4 +1,12 @@
 /* Listing and resetting state files. */
+#include "../base/error.h"
+#include "../platform/platform.h"
+#include "../format/scheme.h"
+#include "../format/time.h"
+#include "../spec/read.h"
+#include "file.h"
+#include "folder.h"
+#include "record.h"
 
 typedef struct listing {
     const char *folder;

@@ -1,13 +1,10 @@
-/* Disk work with a time limit. No system call on a file has one, so a thread does the work, and the
- * caller gives up if it does not end. */
-#define DISK_PATIENCE_SECONDS 10
+#include "disk_job.h"
+#include "../base/error.h"
+#include "../platform/lock.h"
+#include "../platform/platform.h"
+#include "space.h"
 
-typedef struct disk_order {
-    sortid_status (*work)(const struct disk_order *, sortid_error *why);
-    const sortid_scheme *scheme;
-    uint64_t worker;
-    uint64_t from, to; /* units of a state file */
-} disk_order;
+#define DISK_PATIENCE_SECONDS 10
 
 typedef struct disk_job {
     errand errand;
@@ -58,7 +55,7 @@ COLD sortid_status disk_refuse(sortid_error *why) {
                 DISK_PATIENCE_SECONDS);
 }
 
-static sortid_status disk_do(disk_order order, sortid_error *why) {
+sortid_status disk_do(disk_order order, sortid_error *why) {
     space *here = space_of(order.scheme);
     if (!here)
         return refuse_space(why);

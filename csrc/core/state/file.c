@@ -1,31 +1,15 @@
-/* Opening, sharing and syncing state files. None of this runs with a space locked, except the
- * few lines that take the lock themselves. */
+#include "file.h"
+#include "../base/error.h"
+#include "../codec/iso8601.h"
+#include "../format/time.h"
 
-/* How far a new ceiling lies ahead: a sync a second, and as long a wait after a reboot. */
-#define CEILING_LEAD SORTID_SECOND
 #define LONGEST_BACKFILL_LEAD ONE_HOUR
 #define TICKETS_PER_SYNC 1024
 /* A process holds a file alone for some microseconds, to open, list or remove it. */
 #define LOCK_PATIENCE_SECONDS 3
 
-typedef struct state_file {
-    state_record *record;
-    uint64_t usable; /* the highest ceiling that this process has seen reach the disk */
-    uint64_t lead;   /* for the next ceiling */
-    sortid_time synced_at;
-    bool on_disk;
-    space *home; /* of its worker; its lock guards this struct */
-    unsigned users;
-    os_file os;
-    struct state_file *next;
-    char path[];
-} state_file;
-
-/* Who opens a file. A lease's holder may end the lease where it cannot vouch for the file. */
-typedef enum state_role { STATE_USER, STATE_HOLDER } state_role;
-
-COLD sortid_status refuse_folder(const sortid_scheme *scheme, const char *action, const char *path,
-                                 int error, sortid_error *why) {
+sortid_status refuse_folder(const sortid_scheme *scheme, const char *action, const char *path,
+                            int error, sortid_error *why) {
     const char *way_out =
         has_trait(scheme, SORTID_COUNTED)
             ? ". Tickets start over in another folder (state=DIR or SORTID_STATE_DIR) and with "
@@ -51,8 +35,8 @@ COLD sortid_status refuse_file(const sortid_scheme *scheme, const char *path, co
     return FAIL(why, STATE, "the state file %s %s; %s", quote_path(path).text, fault, way_out);
 }
 
-static sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const char *where,
-                               sortid_error *why) {
+sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const char *where,
+                        sortid_error *why) {
     static const char *const uses[] = {"", "live ids", "backfill", "a lease", "tickets"};
     if (kind == state_kind_of(scheme))
         return SORTID_OK;
@@ -62,7 +46,7 @@ static sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const
                 quote_path(where).text, uses[kind], uses[state_kind_of(scheme)]);
 }
 
-static int read_record(const os_file *os, state_record *copy) {
+int read_record(const os_file *os, state_record *copy) {
     memset(copy, 0, sizeof *copy);
     return file_read(os, copy, (size_t)least(os->size, sizeof *copy));
 }
@@ -78,9 +62,8 @@ static sortid_status check_header(const sortid_scheme *scheme, uint64_t worker,
                  : check_use(scheme, record->kind, path, why);
 }
 
-/* A file that is cut short cannot be read through a mapping, so its header is checked first. */
-static sortid_status map_checked(const sortid_scheme *scheme, uint64_t worker, const os_file *os,
-                                 const char *path, state_record **out, sortid_error *why) {
+sortid_status map_checked(const sortid_scheme *scheme, uint64_t worker, const os_file *os,
+                          const char *path, state_record **out, sortid_error *why) {
     state_record copy;
     void *mapping = NULL;
     int error = read_record(os, &copy);
@@ -192,7 +175,7 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
     return SORTID_OK;
 }
 
-static void state_release(state_file *file) {
+void state_release(state_file *file) {
     if (!HAS_FILES || !file || !file->on_disk)
         return;
     space *home = file->home;
@@ -209,10 +192,9 @@ static void state_release(state_file *file) {
         state_close(file);
 }
 
-/* A worker's file, opened once however many schemes of this process use it. */
-static sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
-                                   const state_folder *folder, state_role role, state_file **out,
-                                   sortid_error *why) {
+sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
+                            const state_folder *folder, state_role role, state_file **out,
+                            sortid_error *why) {
     path_text path;
     path_in(&folder->path, scheme, worker, &path);
     space *home = space_find(scheme->layout_key, worker, 0);
@@ -248,9 +230,7 @@ static sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
     return SORTID_OK;
 }
 
-/* Sleeps before another try at a locked file, or gives up. `*waited` starts at 0. */
-static sortid_status state_await_lock(const state_folder *folder, sortid_time *waited,
-                                      sortid_error *why) {
+sortid_status state_await_lock(const state_folder *folder, sortid_time *waited, sortid_error *why) {
     if (*waited >= LOCK_PATIENCE_SECONDS * SORTID_SECOND)
         return FAIL(why, STATE,
                     "another process has kept a state file in %s locked for %d s; let it go on or "
@@ -260,9 +240,8 @@ static sortid_status state_await_lock(const state_folder *folder, sortid_time *w
     return SORTID_OK;
 }
 
-/* The worker's file in the scheme's folder, waiting while it is locked. */
-static sortid_status state_acquire_own(const sortid_scheme *scheme, uint64_t worker,
-                                       state_role role, state_file **out, sortid_error *why) {
+sortid_status state_acquire_own(const sortid_scheme *scheme, uint64_t worker, state_role role,
+                                state_file **out, sortid_error *why) {
     state_folder folder;
     sortid_status status;
     sortid_time waited = 0;
@@ -274,8 +253,7 @@ static sortid_status state_acquire_own(const sortid_scheme *scheme, uint64_t wor
     return status;
 }
 
-/* Puts this file, or none, in one of the scheme's places for a file. */
-static void state_bind(const sortid_scheme *scheme, state_file **place, state_file *file) {
+void state_bind(const sortid_scheme *scheme, state_file **place, state_file *file) {
     space *here = space_of(scheme);
     lock_take(&here->lock, lineage_now());
     state_file *before = *place;
@@ -284,7 +262,7 @@ static void state_bind(const sortid_scheme *scheme, state_file **place, state_fi
     state_release(before);
 }
 
-static sortid_status state_flush(const sortid_scheme *scheme, state_file *file, sortid_error *why) {
+sortid_status state_flush(const sortid_scheme *scheme, state_file *file, sortid_error *why) {
     /* Linux marks a page clean even when writing it failed; a retry must dirty it again. */
     atomic_fetch_add(&file->record->syncs, 1);
     int error = file_sync(&file->os, file->record, sizeof *file->record);
@@ -304,9 +282,8 @@ static uint64_t next_lead(const sortid_scheme *scheme, const state_file *file, s
     return greatest(CEILING_LEAD, 2 * time_between(began, ended));
 }
 
-/* Puts a ceiling above `unit` on the disk. The caller is one of the file's users. */
-static sortid_status state_sync(const sortid_scheme *scheme, state_file *file, uint64_t unit,
-                                uint64_t lead_time, sortid_error *why) {
+sortid_status state_sync(const sortid_scheme *scheme, state_file *file, uint64_t unit,
+                         uint64_t lead_time, sortid_error *why) {
     state_record *record = file->record;
     uint64_t lead = has_trait(scheme, SORTID_COUNTED)
                         ? scheme->info.step / ((1 << TICKET_BLOCK_BITS) / TICKETS_PER_SYNC)

@@ -1,14 +1,8 @@
-/* Which folder holds a scheme's state. Whatever decides that can change while a process runs: the
- * working folder, the user, the environment. So each answer is kept once it has been relied on. */
-
-typedef struct path_text {
-    char text[PATH_SIZE];
-} path_text;
-
-typedef struct state_folder {
-    path_text path;
-    bool is_users; /* the default, from the user's home */
-} state_folder;
+#include "folder.h"
+#include "../base/error.h"
+#include "../spec/read.h"
+#include "record.h"
+#include "space.h"
 
 /* A relative $SORTID_STATE_DIR, and what it meant when the process first met it. */
 typedef struct folder_pin {
@@ -17,13 +11,6 @@ typedef struct folder_pin {
 } folder_pin;
 
 static folder_pin *_Atomic folder_pins;
-
-COLD sortid_status folder_refuse_relative(const char *path, sortid_error *why) {
-    return FAIL(why, STATE,
-                "the state folder %s is relative, and the working folder cannot be told; give a "
-                "full path",
-                quote_path(path).text);
-}
 
 /* What a value of $SORTID_STATE_DIR means from here, and what it means for this process. */
 static sortid_status folder_resolve(const path_text *value, path_text *from_here,
@@ -51,8 +38,7 @@ static sortid_status folder_resolve(const path_text *value, path_text *from_here
     return SORTID_OK;
 }
 
-/* Called as a scheme is made, since the program may fork and move before its first id. */
-static void folder_pin_chosen(void) {
+void folder_pin_chosen(void) {
     path_text value, from_here;
     const path_text *pinned;
     builder chosen = BUILDER(value.text);
@@ -60,8 +46,8 @@ static void folder_pin_chosen(void) {
         (void)folder_resolve(&value, &from_here, &pinned, NULL);
 }
 
-static void path_in(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
-                    path_text *path) {
+void path_in(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
+             path_text *path) {
     builder out = BUILDER(path->text);
     append(&out, "%s/%s-%016" PRIx64 STATE_SUFFIX, folder->text, scheme->space_name, worker);
 }
@@ -97,8 +83,7 @@ static sortid_status folder_from_variable(const sortid_scheme *scheme, const pat
                 quote_path(from_here.text).text);
 }
 
-static sortid_status folder_of(const sortid_scheme *scheme, state_folder *folder,
-                               sortid_error *why) {
+sortid_status folder_of(const sortid_scheme *scheme, state_folder *folder, sortid_error *why) {
     path_text value;
     builder out = BUILDER(folder->path.text), chosen = BUILDER(value.text);
     space *here = atomic_load(&scheme->binding->space);
@@ -135,9 +120,8 @@ static bool folder_keep_in(char *_Atomic *place, const state_folder *folder) {
     return atomic_load(place) != NULL;
 }
 
-/* Call once the folder has served. One that has failed is not kept, so that it can be mended. */
-static sortid_status folder_keep(const sortid_scheme *scheme, const state_folder *folder,
-                                 sortid_error *why) {
+sortid_status folder_keep(const sortid_scheme *scheme, const state_folder *folder,
+                          sortid_error *why) {
     bool kept = scheme->state_path || folder_keep_in(&scheme->binding->folder, folder);
     if (kept && folder->is_users)
         kept = folder_keep_in(&space_of(scheme)->user_folder, folder);

@@ -1,4 +1,6 @@
-/* state=none: a record in memory, which children forked after it was made share. */
+#include "memory.h"
+#include "../base/error.h"
+
 #define RECORDS_IN_POOL 127
 
 /* A mapping for each record would soon reach the system's limit. Parent and child both take
@@ -20,8 +22,7 @@ static state_record *memory_new_record(void) {
     }
 }
 
-/* Makes `record` the space's memory, and gives that. NULL without memory. */
-static state_file *memory_start(const sortid_scheme *scheme, space *here, state_record *record) {
+state_file *memory_start(const sortid_scheme *scheme, space *here, state_record *record) {
     state_file *file = record ? calloc(1, sizeof *file + 1) : NULL;
     if (file) {
         record_start(record, scheme, scheme->base.low);
@@ -40,10 +41,10 @@ static uint64_t memory_new_origin(const state_file *file) {
 }
 
 static void memory_spell_origin(const space *here, char out[17]) {
-    hex_encode(&(wide){here->memory_origin, 0, 0}, 1, out, 0, 16);
+    codec_write(&hex_codec, wide_of(here->memory_origin), 16, out);
 }
 
-static sortid_status memory_join(sortid_scheme *scheme, sortid_error *why) {
+sortid_status memory_join(sortid_scheme *scheme, sortid_error *why) {
     space *here = space_of(scheme);
     if (!here)
         return refuse_space(why);
@@ -56,9 +57,8 @@ static sortid_status memory_join(sortid_scheme *scheme, sortid_error *why) {
     return scheme->binding->file ? SORTID_OK : OUT_OF_MEMORY(why);
 }
 
-/* A copy of a scheme makes ids only from the memory that the original had. */
-static sortid_status memory_rejoin(sortid_scheme *scheme, const char *origin, size_t len,
-                                   sortid_error *why) {
+sortid_status memory_rejoin(sortid_scheme *scheme, const char *origin, size_t len,
+                            sortid_error *why) {
     char own[sizeof scheme->origin_name] = "";
     if (deliver(origin, len, scheme->origin_name, sizeof own) != sizeof own - 1)
         return FAIL(why, SPEC, "%s is not the origin of a scheme", quote(origin, len).text);
@@ -77,9 +77,7 @@ static sortid_status memory_rejoin(sortid_scheme *scheme, const char *origin, si
     return SORTID_OK;
 }
 
-/* Memory has no header to say what it serves, so its first user decides. */
-static sortid_status memory_claim(const sortid_scheme *scheme, state_record *record,
-                                  sortid_error *why) {
+sortid_status memory_claim(const sortid_scheme *scheme, state_record *record, sortid_error *why) {
     uint64_t kind = atomic_load(&record->memory_kind), mine = state_kind_of(scheme);
     if (kind == 0 && atomic_compare_exchange_strong(&record->memory_kind, &kind, mine))
         return SORTID_OK;

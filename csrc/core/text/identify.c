@@ -1,4 +1,12 @@
 /* Guessing what a text is, from its shape and from how plausible its time would be. */
+#include "../platform/platform.h"
+#include "../codec/codec.h"
+#include "../codec/iso8601.h"
+#include "../format/forms.h"
+#include "../format/layout.h"
+#include "../format/scheme.h"
+#include "../format/time.h"
+
 #define YEAR_START(year) (((year)-INT64_C(1970)) * 31556952 * SORTID_SECOND)
 #define FUTURE_ALLOWED (366 * ONE_DAY)
 #define NUMBER_FUTURE_ALLOWED ONE_DAY
@@ -86,6 +94,22 @@ static const candidate candidates[] = {
 
 static sortid_scheme *_Atomic candidate_schemes[LENGTH_OF(candidates)];
 
+/* A scheme that the library keeps for itself, made on first use. NULL without memory. */
+static const sortid_scheme *kept_scheme(sortid_scheme *_Atomic *slot, const char *spec) {
+    sortid_scheme *kept = atomic_load_explicit(slot, memory_order_acquire), *fresh;
+    if (kept || sortid_scheme_new(spec, strlen(spec), &fresh, NULL) != SORTID_OK)
+        return kept;
+    if (atomic_compare_exchange_strong(slot, &kept, fresh))
+        return fresh;
+    sortid_scheme_free(fresh);
+    return kept;
+}
+
+static const sortid_scheme *kept_uuid_scheme(unsigned version) {
+    static sortid_scheme *_Atomic slots[UUID_VERSIONS];
+    return kept_scheme(&slots[version < UUID_VERSIONS ? version : 0], uuid_scheme_name(version));
+}
+
 typedef struct ranking {
     const char *text;
     size_t len, count;
@@ -144,12 +168,12 @@ static void consider(ranking *list, const sortid_scheme *scheme, const candidate
 
 /* True if the text is a UUID that needs no other reading. */
 static bool consider_uuid(ranking *list) {
-    const sortid_scheme *any = uuid_scheme(0);
+    const sortid_scheme *any = kept_uuid_scheme(0);
     sortid_id *id = &list->matches[0].id;
     if (!any || sortid_parse(any, list->text, list->len, id, NULL) != SORTID_OK)
         return false;
     wide bits = id_load(any, id);
-    const sortid_scheme *scheme = uuid_scheme(uuid_version(bits));
+    const sortid_scheme *scheme = kept_uuid_scheme(uuid_version(bits));
     bool versioned = scheme != any, bare = list->len == 32;
     bool special = !wide_any(bits) || wide_equal(bits, any->all);
     /* Without hyphens, it is as likely an MD5 sum or a trace id. */

@@ -24,7 +24,7 @@ static sortid_id crowd_tick(const sortid_scheme *scheme, unsigned room) {
     sortid_id id = next_id(scheme);
     EXPECT(!sortid_bound(scheme, time_of_id(scheme, &id), 1, &id, NULL), "%s", spec_of(scheme));
     id.bytes[scheme->info.byte_size - 1] -= (uint8_t)room;
-    space_of(scheme)->live.last = id_load(scheme, &id);
+    space_of(scheme)->live.last_id = id_load(scheme, &id);
     return id;
 }
 
@@ -81,9 +81,9 @@ START_TEST(a_full_counter_still_gives_a_greater_id) {
     for (int full = 0; full < 2; full++) {
         next_id(scheme);
         progress *live = &space_of(scheme)->live;
-        live->last.low |= fillings[full];
+        live->number |= fillings[full];
         sortid_id last;
-        id_store(scheme, (wide){live->last.low, live->tick, 0}, &last);
+        id_store(scheme, (wide){live->number, live->tick, 0}, &last);
         sortid_id id = next_id(scheme);
         EXPECT(order_of(scheme, &last, &id) < 0 &&
                    time_of_id(scheme, &id) == SOME_TIME + full * SORTID_SECOND,
@@ -107,7 +107,8 @@ START_TEST(single_live_ids_carry_in_order) {
         wide bits = id_load(scheme, &id);
         uint64_t full = scheme->shortcut == SHORTCUT_COUNTER ? COUNTER_MASK : scheme->free_mask.low;
         bits.low |= full;
-        live->last.low |= scheme->shortcut == SHORTCUT_NARROW ? full >> 1 : full;
+        live->last_id.low |= full;
+        live->number |= scheme->shortcut == SHORTCUT_NARROW ? full >> 1 : full;
         id_store(scheme, bits, &top);
         id = next_id(scheme);
         spelling value = spell(scheme, &id);
