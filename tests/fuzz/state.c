@@ -30,8 +30,8 @@ static void remove_folder(void) {
 
 static void mend(state_record *record) {
     record->checksum = header_checksum(record);
-    record->ceiling = checked_limit(record, limit_of(&record->ceiling));
-    record->floor = checked_limit(record, limit_of(&record->floor));
+    record->ceiling = checked_limit(record, record_limit(&record->ceiling));
+    record->floor = checked_limit(record, record_limit(&record->floor));
 }
 
 /* The schemes are those of the fixtures, which start the corpus. */
@@ -42,7 +42,7 @@ static void use_file(const char *spec, uint64_t worker, const void *content, siz
     sortid_scheme *scheme;
     snprintf(text, sizeof text, "%s state=%s", spec, folder);
     REQUIRE(!sortid_scheme_new(text, strlen(text), &scheme, NULL) && !folder_of(scheme, &in, NULL));
-    path_in(&in.path, scheme, worker, &path);
+    folder_path_of(&in.path, scheme, worker, &path);
     FILE *file = fopen(path.text, "w");
     REQUIRE(file && fwrite(content, 1, size, file) == size && fclose(file) == 0);
 
@@ -54,7 +54,7 @@ static void use_file(const char *spec, uint64_t worker, const void *content, siz
     /* Forget the ids of earlier inputs. Three waits open and sync; more would only wait. */
     space *here = space_of(scheme);
     space *home = space_find(scheme->layout_key, worker, 0);
-    here->next_live = here->lineage = home->next_live = home->next_backfill = 0;
+    here->next_live = here->fork_stamp = home->next_live = home->next_backfill = 0;
     sortid_time at = scheme->backfill ? clock_wall() : SORTID_NOW;
     sortid_status status = SORTID_BUSY;
     sortid_id id;
@@ -64,7 +64,7 @@ static void use_file(const char *spec, uint64_t worker, const void *content, siz
             break;
     }
     if (status != SORTID_BUSY && succeeded(status)) {
-        REQUIRE(state.kind == state_kind_of(scheme));
+        REQUIRE(state.kind == record_kind_for(scheme));
         exercise(scheme, &id);
         sortid_time time;
         state_record record; /* the listing takes its word for the epoch and the tick */

@@ -1,6 +1,6 @@
 #include "builder.h"
 
-void append(builder *to, const char *text, ...) {
+void builder_append(builder *to, const char *text, ...) {
     va_list arguments;
     va_start(arguments, text);
     int added = vsnprintf(to->text + to->len, to->cap - to->len, text, arguments);
@@ -9,16 +9,16 @@ void append(builder *to, const char *text, ...) {
         to->len = (size_t)least(to->len + (size_t)added, to->cap - 1);
 }
 
-void append_item(builder *list, const char *item) {
-    append(list, "%s%s", list->len ? ", " : "", item);
+void builder_append_item(builder *list, const char *item) {
+    builder_append(list, "%s%s", list->len ? ", " : "", item);
 }
 
-char *copy_of(const char *text) {
+char *text_copy(const char *text) {
     char *copy = malloc(strlen(text) + 1);
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
-size_t deliver(const char *text, size_t len, char *out, size_t cap) {
+size_t text_deliver(const char *text, size_t len, char *out, size_t cap) {
     if (len < cap) {
         memcpy(out, text, len);
         out[len] = '\0';

@@ -11,7 +11,7 @@ const char *sortid_version(void) {
     return SORTID_VERSION;
 }
 
-void describe(sortid_error *why, const char *text, ...) {
+void error_describe(sortid_error *why, const char *text, ...) {
     va_list arguments;
     va_start(arguments, text);
     (void)vsnprintf(why->message, sizeof why->message, text, arguments);
@@ -23,8 +23,8 @@ void describe(sortid_error *why, const char *text, ...) {
     why->position = why->length = 0;
 }
 
-sortid_status with_reason(sortid_status status, enum sortid_reason reason, size_t position,
-                          size_t length, sortid_error *why) {
+sortid_status error_with_reason(sortid_status status, enum sortid_reason reason, size_t position,
+                                size_t length, sortid_error *why) {
     if (why && (uint32_t)position == position) {
         why->reason = (uint16_t)reason;
         why->position = (uint32_t)position;
@@ -33,30 +33,30 @@ sortid_status with_reason(sortid_status status, enum sortid_reason reason, size_
     return status;
 }
 
-excerpt quote(const char *text, size_t len) {
+excerpt error_quote(const char *text, size_t len) {
     excerpt result;
     builder out = BUILDER(result.text);
     size_t i = 0;
-    append(&out, "\"");
+    builder_append(&out, "\"");
     for (; i < len && out.len < sizeof result.text - 10; i++) {
         unsigned char c = (unsigned char)text[i];
         if (c < ' ' || c > '~')
-            append(&out, "\\x%02x", c);
+            builder_append(&out, "\\x%02x", c);
         else
-            append(&out, "%s%c", c == '"' || c == '\\' ? "\\" : "", c);
+            builder_append(&out, "%s%c", c == '"' || c == '\\' ? "\\" : "", c);
     }
-    append(&out, i < len ? "...\"" : "\"");
+    builder_append(&out, i < len ? "...\"" : "\"");
     return result;
 }
 
-excerpt quote_string(const char *text) {
-    return quote(text, strlen(text));
+excerpt error_quote_string(const char *text) {
+    return error_quote(text, strlen(text));
 }
 
-path_excerpt quote_path(const char *path) {
+path_excerpt error_quote_path(const char *path) {
     path_excerpt result;
     builder out = BUILDER(result.text);
     size_t len = strlen(path), most = sizeof result.text - 8;
-    append(&out, "\"%s%s\"", len > most ? "..." : "", path + (len > most ? len - most : 0));
+    builder_append(&out, "\"%s%s\"", len > most ? "..." : "", path + (len > most ? len - most : 0));
     return result;
 }

@@ -77,7 +77,7 @@ HOT bool lanes_all(u8x16 lanes) {
 #define AVX2 __attribute__((target("avx2")))
 #define AVX512 __attribute__((target("avx512f")))
 
-static inline vector_level processor_level(void) {
+static inline vector_level vector_processor_level(void) {
     unsigned a, b, c, d, saved;
     if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE))
         return LEVEL_128;
@@ -93,13 +93,13 @@ static inline vector_level processor_level(void) {
 #define IF_AVX2(function) NULL
 #endif
 
-static inline vector_level best_level(void) {
+static inline vector_level vector_best_level(void) {
 #if defined(HAS_AVX2)
     /* Asking the processor is slow under a hypervisor. */
     static _Atomic vector_level known;
     vector_level level = atomic_load_explicit(&known, memory_order_relaxed);
     if (RARELY(level == LEVEL_SCALAR)) {
-        level = processor_level();
+        level = vector_processor_level();
         atomic_store_explicit(&known, level, memory_order_relaxed);
     }
     return level;

@@ -5,17 +5,17 @@
 #define CROCKFORD_LOWER "0123456789abcdefghjkmnpqrstvwxyz"
 #define BASE32_HEX "0123456789abcdefghijklmnopqrstuv"
 
-HOT size_t upper32_one(const wide *id, char *out, unsigned width) {
-    return spell_bits(*id, CROCKFORD_UPPER, 5, out, width);
+HOT size_t upper32_one(const u192 *id, char *out, unsigned width) {
+    return codec_spell_bits(*id, CROCKFORD_UPPER, 5, out, width);
 }
 
-HOT size_t lower32_one(const wide *id, char *out, unsigned width) {
-    return spell_bits(*id, CROCKFORD_LOWER, 5, out, width);
+HOT size_t lower32_one(const u192 *id, char *out, unsigned width) {
+    return codec_spell_bits(*id, CROCKFORD_LOWER, 5, out, width);
 }
 
 /* An xid's four spare bits are at the bottom. */
-HOT size_t xid_one(const wide *id, char *out, unsigned width) {
-    return spell_bits(wide_left(*id, 4), BASE32_HEX, 5, out, width);
+HOT size_t xid_one(const u192 *id, char *out, unsigned width) {
+    return codec_spell_bits(u192_left(*id, 4), BASE32_HEX, 5, out, width);
 }
 
 ENCODER(upper32_encode, upper32_one)
@@ -23,15 +23,15 @@ ENCODER(lower32_encode, lower32_one)
 ENCODER(xid_encode, xid_one)
 
 static bool base32_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                          wide *out) {
-    return len == width && read_bits(digits, text, 5, width, out);
+                          u192 *out) {
+    return len == width && codec_read_bits(digits, text, 5, width, out);
 }
 
 static bool xid_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                       wide *out) {
+                       u192 *out) {
     if (!base32_decode(digits, text, len, width, out) || (out->low & 15))
         return false;
-    *out = wide_right(*out, 4);
+    *out = u192_right(*out, 4);
     return true;
 }
 
@@ -48,19 +48,19 @@ HOT u8x16 crockford_digits_128(u64x2 groups, char first_letter) {
            lanes_above(n, 19) - lanes_above(n, 21) - lanes_above(n, 26);
 }
 
-HOT size_t crockford_128(const wide *id, char *out, char first_letter) {
+HOT size_t crockford_128(const u192 *id, char *out, char first_letter) {
     uint64_t high = id->middle, low = id->low;
     store_128(out, crockford_digits_128((u64x2){high >> 26, high << 14 | low >> 50}, first_letter));
     store_128(out + 10, crockford_digits_128((u64x2){high << 24 | low >> 40, low}, first_letter));
     return ULID_WIDTH;
 }
 
-HOT size_t upper32_one_128(const wide *id, char *out, unsigned width) {
+HOT size_t upper32_one_128(const u192 *id, char *out, unsigned width) {
     (void)width;
     return crockford_128(id, out, 'A');
 }
 
-HOT size_t lower32_one_128(const wide *id, char *out, unsigned width) {
+HOT size_t lower32_one_128(const u192 *id, char *out, unsigned width) {
     (void)width;
     return crockford_128(id, out, 'a');
 }
@@ -82,14 +82,14 @@ HOT u64x2 crockford_groups_128(u8x16 text, uint8_t fold, u8x16 *valid) {
 }
 
 static bool crockford_decode_128(const uint8_t *digits, const char *text, size_t len,
-                                 unsigned width, wide *out) {
+                                 unsigned width, u192 *out) {
     if (len != width)
         return false;
     uint8_t fold = digits['A'] == NOT_A_DIGIT ? 0 : 0x20;
     u8x16 valid = ~(u8x16){0};
     u64x2 first = crockford_groups_128(load_128(text), fold, &valid);
     u64x2 last = crockford_groups_128(load_128(text + 10), fold, &valid);
-    *out = (wide){last[0] << 40 | last[1], first[0] << 26 | first[1] >> 14, first[0] >> 38};
+    *out = (u192){last[0] << 40 | last[1], first[0] << 26 | first[1] >> 14, first[0] >> 38};
     return lanes_all(valid);
 }
 #endif
@@ -99,7 +99,7 @@ AVX2 HOT __m256i twice(const char *sixteen_bytes) {
     return _mm256_broadcastsi128_si256((__m128i)load_128(sixteen_bytes));
 }
 
-AVX2 HOT size_t crockford_avx2(const wide *id, char *out, const char *alphabet) {
+AVX2 HOT size_t crockford_avx2(const u192 *id, char *out, const char *alphabet) {
     /* Each 16-bit lane gathers the two bytes that hold a pair of digits, and a multiplication
      * moves the pair to its top. The halves are digits 0 to 15 and 10 to 25. */
     const __m256i gather = _mm256_setr_epi8(15, -1, 13, 14, 12, 13, 11, 12, 10, 11, 8, 9, 7, 8, 6,
@@ -119,12 +119,12 @@ AVX2 HOT size_t crockford_avx2(const wide *id, char *out, const char *alphabet) 
     return ULID_WIDTH;
 }
 
-AVX2 HOT size_t upper32_one_avx2(const wide *id, char *out, unsigned width) {
+AVX2 HOT size_t upper32_one_avx2(const u192 *id, char *out, unsigned width) {
     (void)width;
     return crockford_avx2(id, out, CROCKFORD_UPPER);
 }
 
-AVX2 HOT size_t lower32_one_avx2(const wide *id, char *out, unsigned width) {
+AVX2 HOT size_t lower32_one_avx2(const u192 *id, char *out, unsigned width) {
     (void)width;
     return crockford_avx2(id, out, CROCKFORD_LOWER);
 }

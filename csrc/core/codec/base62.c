@@ -12,7 +12,7 @@ HOT void spell_group62(uint64_t group, char *out) {
         out[i] = BASE62[fraction >> 57];
 }
 
-HOT size_t base62_one(const wide *id, char *out, unsigned width) {
+HOT size_t base62_one(const u192 *id, char *out, unsigned width) {
     /* 2^32, 2^64, 2^96 and 2^128 in base 62^5, lowest group first. They spare a long division. */
     static const uint32_t powers[4][5] = {
         {630435968, 4, 0, 0, 0},
@@ -35,19 +35,19 @@ HOT size_t base62_one(const wide *id, char *out, unsigned width) {
 ENCODER(base62_encode, base62_one)
 
 static bool base62_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                          wide *out) {
+                          u192 *out) {
     if (len != width)
         return false;
     const uint8_t *at = (const uint8_t *)text;
     unsigned seen = digits[at[0]] | digits[at[1]];
-    wide id = wide_of(digits[at[0]] * 62U + digits[at[1]]);
+    u192 id = u192_of(digits[at[0]] * 62U + digits[at[1]]);
     for (size_t start = 2; start < KSUID_WIDTH; start += 5) {
         uint32_t group = 0;
         for (size_t i = start; i < start + 5; i++) {
             seen |= digits[at[i]];
             group = group * 62 + digits[at[i]];
         }
-        id = wide_scale(id, GROUP62, group);
+        id = u192_scale(id, GROUP62, group);
     }
     *out = id;
     return seen != NOT_A_DIGIT;

@@ -27,12 +27,12 @@ void codec_digits(const codec *which, uint8_t digits[256]) {
     }
 }
 
-bool codec_read(const codec *which, const char *text, size_t len, unsigned width, wide *out) {
+bool codec_read(const codec *which, const char *text, size_t len, unsigned width, u192 *out) {
     uint8_t digits[256];
     codec_digits(which, digits);
     return which->decode[LEVEL_SCALAR](digits, text, len, width, out);
 }
 
-size_t codec_write(const codec *which, wide bits, unsigned width, char *out) {
+size_t codec_write(const codec *which, u192 bits, unsigned width, char *out) {
     return which->encode[LEVEL_SCALAR](&bits, 1, out, 0, width);
 }

@@ -6,11 +6,11 @@
 
 /* Writes `count` NUL-terminated texts, `stride` bytes apart, and returns the length of the last.
  * `width` is the number of characters where the codec serves more than one. */
-typedef size_t (*encoder)(const wide *ids, size_t count, char *out, size_t stride, unsigned width);
+typedef size_t (*encoder)(const u192 *ids, size_t count, char *out, size_t stride, unsigned width);
 /* `digits` maps each character to its value, or to NOT_A_DIGIT. Bits above the format's width
  * are left for the caller to refuse. */
 typedef bool (*decoder)(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                        wide *out);
+                        u192 *out);
 
 #define NOT_A_DIGIT SORTID_NOT_A_DIGIT
 
@@ -30,7 +30,7 @@ typedef struct codec {
 
 /* Defines an encoder from a function for one id, which is inlined into the loop. */
 #define ENCODER(name, one)                                                                         \
-    static size_t name(const wide *ids, size_t count, char *out, size_t stride, unsigned width) {  \
+    static size_t name(const u192 *ids, size_t count, char *out, size_t stride, unsigned width) {  \
         size_t len = 0;                                                                            \
         for (size_t i = 0; i < count; i++, out += stride) {                                        \
             len = one(&ids[i], out, width);                                                        \
@@ -40,20 +40,21 @@ typedef struct codec {
     }
 
 /* The plain way for any base that is a power of two: `bits` to a digit. */
-HOT size_t spell_bits(wide id, const char *alphabet, unsigned bits, char *out, unsigned width) {
-    for (unsigned i = width; i-- > 0; id = wide_right(id, bits))
+HOT size_t codec_spell_bits(u192 id, const char *alphabet, unsigned bits, char *out,
+                            unsigned width) {
+    for (unsigned i = width; i-- > 0; id = u192_right(id, bits))
         out[i] = alphabet[id.low & low_ones(bits)];
     return width;
 }
 
-HOT bool read_bits(const uint8_t *digits, const char *text, unsigned bits, unsigned width,
-                   wide *out) {
-    wide id = {0, 0, 0};
+HOT bool codec_read_bits(const uint8_t *digits, const char *text, unsigned bits, unsigned width,
+                         u192 *out) {
+    u192 id = {0, 0, 0};
     unsigned seen = 0;
     for (unsigned i = 0; i < width; i++) {
         uint8_t digit = digits[(uint8_t)text[i]];
         seen |= digit;
-        id = wide_left(id, bits);
+        id = u192_left(id, bits);
         id.low |= digit;
     }
     *out = id;
@@ -86,9 +87,9 @@ INTERNAL decoder codec_decoder(const codec *which, vector_level level);
 INTERNAL void codec_digits(const codec *which, uint8_t digits[256]);
 /* Reads one text where no scheme has the codec's digits ready. */
 INTERNAL bool codec_read(const codec *which, const char *text, size_t len, unsigned width,
-                         wide *out);
+                         u192 *out);
 /* Writes one text with its NUL, and gives its length. */
-INTERNAL size_t codec_write(const codec *which, wide bits, unsigned width, char *out);
+INTERNAL size_t codec_write(const codec *which, u192 bits, unsigned width, char *out);
 
 /* ---- cuid.c ---- */
 
@@ -96,7 +97,7 @@ INTERNAL size_t codec_write(const codec *which, wide bits, unsigned width, char 
 
 INTERNAL const codec cuid_codec;
 /* The bits of a cuid whose blocks have these values. */
-INTERNAL wide cuid_join(const uint64_t values[4]);
+INTERNAL u192 cuid_join(const uint64_t values[4]);
 
 /* ---- hex.c ---- */
 
@@ -110,19 +111,19 @@ INTERNAL const codec uuid_codec;
 #define BASE36 "0123456789abcdefghijklmnopqrstuvwxyz"
 #define DECIMAL "0123456789"
 #define SIGN_BIT (UINT64_C(1) << 63)
-#define WIDE_DECIMAL_DIGITS 49
+#define U192_DECIMAL_DIGITS 49
 
 /* Spells a big-endian number of up to 64 bytes, which it uses up. */
-INTERNAL size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char *out);
+INTERNAL size_t radix_spell_long(uint8_t *bytes, size_t size, unsigned base, char *out);
 /* Pads with zeros to `width`. */
-INTERNAL size_t spell_base36(uint64_t value, char *out, unsigned width);
-INTERNAL size_t spell_decimal(uint64_t value, char *out);
-INTERNAL size_t spell_signed(uint64_t word, char *out);
+INTERNAL size_t radix_spell_base36(uint64_t value, char *out, unsigned width);
+INTERNAL size_t radix_spell_decimal(uint64_t value, char *out);
+INTERNAL size_t radix_spell_signed(uint64_t word, char *out);
 /* Refuses an empty text, a leading zero, and more digits than any id has. */
-INTERNAL bool read_decimal(const char *text, size_t len, wide *out);
-INTERNAL bool read_decimal_word(const char *text, size_t len, uint64_t *out);
+INTERNAL bool radix_read_decimal(const char *text, size_t len, u192 *out);
+INTERNAL bool radix_read_word(const char *text, size_t len, uint64_t *out);
 /* At most 13 digits; leading zeros are the caller's concern. */
-INTERNAL bool read_base36(const uint8_t *digits, const char *text, size_t len, wide *out);
+INTERNAL bool radix_read_base36(const uint8_t *digits, const char *text, size_t len, u192 *out);
 INTERNAL const codec decimal_codec;
 INTERNAL const codec signed_codec;
 INTERNAL const codec shifted_codec;

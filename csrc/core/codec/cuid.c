@@ -6,29 +6,30 @@ static const struct cuid_block {
     uint8_t shift, bits, width;
 } cuid_blocks[4] = {{84, 47, 8}, {63, 21, 4}, {42, 21, 4}, {0, 42, 8}};
 
-HOT size_t cuid_one(const wide *id, char *out, unsigned width) {
+HOT size_t cuid_one(const u192 *id, char *out, unsigned width) {
     (void)width;
     size_t len = 1;
     out[0] = 'c';
     for (const struct cuid_block *block = cuid_blocks; block < cuid_blocks + 4; block++)
-        len += spell_base36(wide_extract(*id, block->shift, block->bits), out + len, block->width);
+        len += radix_spell_base36(u192_extract(*id, block->shift, block->bits), out + len,
+                                  block->width);
     return len;
 }
 
 ENCODER(cuid_encode, cuid_one)
 
 static bool cuid_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                        wide *out) {
+                        u192 *out) {
     (void)width;
     if ((len != 25 && len != 26) || *text++ != 'c' || (len == 26 && *text == '0'))
         return false;
-    *out = wide_of(0);
+    *out = u192_of(0);
     for (const struct cuid_block *block = cuid_blocks; block < cuid_blocks + 4; block++) {
         size_t block_len = block == cuid_blocks ? len - 17 : block->width;
-        wide value;
-        if (!read_base36(digits, text, block_len, &value))
+        u192 value;
+        if (!radix_read_base36(digits, text, block_len, &value))
             return false;
-        *out = wide_or(*out, wide_left(value, block->shift));
+        *out = u192_or(*out, u192_left(value, block->shift));
         text += block_len;
     }
     return true;
@@ -40,9 +41,9 @@ INTERNAL_DATA const codec cuid_codec = {.alphabet = BASE36,
                                         .encode = {cuid_encode},
                                         .decode = {cuid_decode}};
 
-wide cuid_join(const uint64_t values[4]) {
-    wide id = {0, 0, 0};
+u192 cuid_join(const uint64_t values[4]) {
+    u192 id = {0, 0, 0};
     for (size_t i = 0; i < 4; i++)
-        id = wide_or(id, wide_left(wide_of(values[i]), cuid_blocks[i].shift));
+        id = u192_or(id, u192_left(u192_of(values[i]), cuid_blocks[i].shift));
     return id;
 }

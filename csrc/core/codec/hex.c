@@ -3,8 +3,8 @@
 
 #define HEX "0123456789abcdef"
 
-HOT size_t hex_one(const wide *id, char *out, unsigned width) {
-    return spell_bits(*id, HEX, 4, out, width);
+HOT size_t hex_one(const u192 *id, char *out, unsigned width) {
+    return codec_spell_bits(*id, HEX, 4, out, width);
 }
 
 HOT size_t group_as_uuid(const char *hex, char *out) {
@@ -17,7 +17,7 @@ HOT size_t group_as_uuid(const char *hex, char *out) {
     return UUID_WIDTH;
 }
 
-HOT size_t uuid_one(const wide *id, char *out, unsigned width) {
+HOT size_t uuid_one(const u192 *id, char *out, unsigned width) {
     (void)width;
     char hex[32];
     hex_one(id, hex, 32);
@@ -28,8 +28,8 @@ ENCODER(hex_encode, hex_one)
 ENCODER(uuid_encode, uuid_one)
 
 static bool hex_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                       wide *out) {
-    return len == width && read_bits(digits, text, 4, width, out);
+                       u192 *out) {
+    return len == width && codec_read_bits(digits, text, 4, width, out);
 }
 
 static bool has_urn_prefix(const char *text) {
@@ -53,7 +53,7 @@ HOT const char *unwrap_uuid(const char *text, size_t len) {
 }
 
 static bool uuid_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                        wide *out) {
+                        u192 *out) {
     (void)width;
     if (len == 32)
         return hex_decode(digits, text, len, 32, out);
@@ -78,7 +78,7 @@ HOT u8x16 hex_digits_128(uint64_t word) {
     return nibbles + '0' + (lanes_above(nibbles, 9) & ('a' - '9' - 1));
 }
 
-HOT size_t hex_one_128(const wide *id, char *out, unsigned width) {
+HOT size_t hex_one_128(const u192 *id, char *out, unsigned width) {
     if (width > 32)
         return hex_one(id, out, width);
     if (width > 16)
@@ -87,7 +87,7 @@ HOT size_t hex_one_128(const wide *id, char *out, unsigned width) {
     return width;
 }
 
-HOT size_t uuid_one_128(const wide *id, char *out, unsigned width) {
+HOT size_t uuid_one_128(const u192 *id, char *out, unsigned width) {
     (void)width;
     char hex[32];
     store_128(hex, hex_digits_128(id->middle));
@@ -106,16 +106,16 @@ HOT u16x8 hex_pairs_128(u8x16 text, u8x16 *valid) {
     return (nibbles << 4 | nibbles >> 8) & 0xff;
 }
 
-HOT bool read_hex_128(u8x16 first, u8x16 second, wide *out) {
+HOT bool read_hex_128(u8x16 first, u8x16 second, u192 *out) {
     u8x16 valid = ~(u8x16){0};
     u16x8 above = hex_pairs_128(first, &valid), below = hex_pairs_128(second, &valid);
     u64x2 words = (u64x2)NARROW(above, below);
-    *out = (wide){__builtin_bswap64(words[1]), __builtin_bswap64(words[0]), 0};
+    *out = (u192){__builtin_bswap64(words[1]), __builtin_bswap64(words[0]), 0};
     return lanes_all(valid);
 }
 
 static bool hex_decode_128(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                           wide *out) {
+                           u192 *out) {
     if (len != width || width <= 16 || width > 32)
         return hex_decode(digits, text, len, width, out);
     bool valid = read_hex_128(load_128(text), load_128(text + width - 16), out);
@@ -124,7 +124,7 @@ static bool hex_decode_128(const uint8_t *digits, const char *text, size_t len, 
 }
 
 static bool uuid_decode_128(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                            wide *out) {
+                            u192 *out) {
     (void)width;
     if (RARELY(len == 32))
         return hex_decode_128(digits, text, len, 32, out);
@@ -138,7 +138,7 @@ static bool uuid_decode_128(const uint8_t *digits, const char *text, size_t len,
 #endif
 
 #ifdef HAS_AVX2
-AVX2 HOT size_t uuid_one_avx2(const wide *id, char *out, unsigned width) {
+AVX2 HOT size_t uuid_one_avx2(const u192 *id, char *out, unsigned width) {
     (void)width;
     const __m128i alphabet = (__m128i)load_128(HEX);
     __m128i first = _mm_shuffle_epi8(alphabet, (__m128i)nibbles_128(id->middle));

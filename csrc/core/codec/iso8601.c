@@ -20,7 +20,7 @@ static int64_t days_since_1970(calendar_date date) {
     return days;
 }
 
-calendar_date date_of_day(int64_t days) {
+calendar_date iso8601_date_of_day(int64_t days) {
     calendar_date date = {1971 + floor_divide(days * 400, 146097), 1, 1};
     int64_t rest;
     while ((rest = days - days_since_1970(date)) < 0)
@@ -40,7 +40,7 @@ static char *put_digits(char *out, int64_t value, int width, char after) {
 
 size_t sortid_format_time(sortid_time time, char *out, size_t cap) {
     char text[SORTID_TIME_SIZE], *at = text;
-    calendar_date date = date_of_day(floor_divide(time, ONE_DAY));
+    calendar_date date = iso8601_date_of_day(floor_divide(time, ONE_DAY));
     int64_t within_day = (time % ONE_DAY + ONE_DAY) % ONE_DAY,
             fraction = within_day % SORTID_SECOND;
     /* Years beyond four digits take a sign and six, as in JavaScript. */
@@ -55,10 +55,10 @@ size_t sortid_format_time(sortid_time time, char *out, size_t cap) {
     at = put_digits(at, within_day / SORTID_SECOND % 60, 2, '.');
     at = fraction % SORTID_MILLISECOND ? put_digits(at, fraction, 7, 'Z')
                                        : put_digits(at, fraction / SORTID_MILLISECOND, 3, 'Z');
-    return deliver(text, (size_t)(at - text), out, cap);
+    return text_deliver(text, (size_t)(at - text), out, cap);
 }
 
-time_text show_time(sortid_time time) {
+time_text iso8601_show(sortid_time time) {
     time_text shown;
     sortid_format_time(time, shown.text, sizeof shown.text);
     return shown;
@@ -74,10 +74,10 @@ static bool scan_digits(scanner *in, int width, int most, int *out) {
 }
 
 static bool scan_date(scanner *in, int64_t *days) {
-    bool negative = scan_any_of(in, "-"), expanded = negative || scan_any_of(in, "+");
+    bool negative = scanner_take(in, "-"), expanded = negative || scanner_take(in, "+");
     int year, month, day;
-    if (!scan_digits(in, expanded ? 6 : 4, 27000, &year) || !scan_any_of(in, "-") ||
-        !scan_digits(in, 2, 12, &month) || month == 0 || !scan_any_of(in, "-") ||
+    if (!scan_digits(in, expanded ? 6 : 4, 27000, &year) || !scanner_take(in, "-") ||
+        !scan_digits(in, 2, 12, &month) || month == 0 || !scanner_take(in, "-") ||
         !scan_digits(in, 2, days_in_month(year, month), &day) || day == 0)
         return false;
     *days = days_since_1970((calendar_date){negative ? -year : year, month, day});
@@ -86,15 +86,16 @@ static bool scan_date(scanner *in, int64_t *days) {
 
 static bool scan_time_of_day(scanner *in, sortid_time *out) {
     int hour, minute, second = 0, digit;
-    if (!scan_digits(in, 2, 23, &hour) || !scan_any_of(in, ":") || !scan_digits(in, 2, 59, &minute))
+    if (!scan_digits(in, 2, 23, &hour) || !scanner_take(in, ":") ||
+        !scan_digits(in, 2, 59, &minute))
         return false;
     *out = hour * ONE_HOUR + minute * ONE_MINUTE;
-    if (!scan_any_of(in, ":"))
+    if (!scanner_take(in, ":"))
         return true;
     if (!scan_digits(in, 2, 59, &second))
         return false;
     *out += second * SORTID_SECOND;
-    if (!scan_any_of(in, ".,"))
+    if (!scanner_take(in, ".,"))
         return true;
     const char *first = in->at;
     for (sortid_time worth = SORTID_SECOND / 10; scan_digits(in, 1, 9, &digit); worth /= 10)
@@ -107,13 +108,13 @@ static bool scan_offset(scanner *in, sortid_time *out) {
     *out = 0;
     if (in->at == in->end)
         return true;
-    scan_any_of(in, " ");
-    if (scan_any_of(in, "Zz"))
+    scanner_take(in, " ");
+    if (scanner_take(in, "Zz"))
         return true;
-    bool west = scan_any_of(in, "-");
-    if ((!west && !scan_any_of(in, "+")) || !scan_digits(in, 2, 23, &hours))
+    bool west = scanner_take(in, "-");
+    if ((!west && !scanner_take(in, "+")) || !scan_digits(in, 2, 23, &hours))
         return false;
-    if ((scan_any_of(in, ":") || in->at < in->end) && !scan_digits(in, 2, 59, &minutes))
+    if ((scanner_take(in, ":") || in->at < in->end) && !scan_digits(in, 2, 59, &minutes))
         return false;
     *out = (hours * ONE_HOUR + minutes * ONE_MINUTE) * (west ? -1 : 1);
     return true;
@@ -125,7 +126,7 @@ static bool read_iso8601(const char *text, size_t len, sortid_time *out) {
     sortid_time within_day = 0, offset = 0;
     if (!scan_date(&in, &days))
         return false;
-    if (scan_any_of(&in, "Tt ") &&
+    if (scanner_take(&in, "Tt ") &&
         (!scan_time_of_day(&in, &within_day) || !scan_offset(&in, &offset)))
         return false;
     *out = days * ONE_DAY + within_day - offset;
@@ -153,12 +154,12 @@ static sortid_status read_amount(const char *text, size_t len, size_t unit_count
     while (digits < len && is_digit(text[digits]))
         digits++;
     for (const struct time_unit *unit = time_units; unit < time_units + unit_count; unit++) {
-        wide amount;
+        u192 amount;
         if (strlen(unit->name) != len - digits ||
             memcmp(unit->name, text + digits, len - digits) != 0 ||
-            !read_decimal(text, digits, &amount))
+            !radix_read_decimal(text, digits, &amount))
             continue;
-        if (wide_less(wide_of((uint64_t)(INT64_MAX / unit->length)), amount))
+        if (u192_less(u192_of((uint64_t)(INT64_MAX / unit->length)), amount))
             return SORTID_ERR_RANGE;
         *out = (sortid_time)amount.low * unit->length;
         return SORTID_OK;
@@ -166,7 +167,7 @@ static sortid_status read_amount(const char *text, size_t len, size_t unit_count
     return SORTID_ERR_INVALID;
 }
 
-bool read_duration(const char *text, size_t len, sortid_time *out) {
+bool duration_read(const char *text, size_t len, sortid_time *out) {
     return read_amount(text, len, SPEC_UNIT_COUNT, out) == SORTID_OK;
 }
 
@@ -198,46 +199,46 @@ sortid_status sortid_parse_duration(const char *text, size_t len, sortid_time *o
         for (; in.at < in.end && is_digit(*in.at); in.at++)
             count = count > INT64_MAX / 100 ? count : count * 10 + (*in.at - '0');
         bool has_count = in.at > digits;
-        skip_blanks(&in);
+        scanner_skip_blanks(&in);
         sortid_time unit = scan_unit(&in);
         if (!has_count || !unit)
             return FAIL(
                 why, INVALID,
                 "%s is not a duration; write whole numbers of ms, s, m, h, d or w, as in 30s",
-                quote(text, len).text);
+                error_quote(text, len).text);
         if (count > (INT64_MAX - total) / unit)
-            return FAIL(why, RANGE, "%s is more than 29,000 years", quote(text, len).text);
+            return FAIL(why, RANGE, "%s is more than 29,000 years", error_quote(text, len).text);
         total += count * unit;
-        skip_blanks(&in);
+        scanner_skip_blanks(&in);
     }
     *out = total;
     return SORTID_OK;
 }
 
-void append_duration(builder *out, sortid_time duration) {
+void duration_append(builder *out, sortid_time duration) {
     const struct time_unit *unit = &time_units[duration % SORTID_SECOND == 0];
-    append(out, "%" PRId64 "%s", duration / unit->length, unit->name);
+    builder_append(out, "%" PRId64 "%s", duration / unit->length, unit->name);
 }
 
 sortid_status sortid_parse_time(const char *text, size_t len, sortid_time *out, sortid_error *why) {
     if (len == 0)
         return FAIL(why, INVALID, "the time is empty");
     size_t negative = text[0] == '-';
-    wide number;
-    if (read_decimal(text + negative, len - negative, &number))
+    u192 number;
+    if (radix_read_decimal(text + negative, len - negative, &number))
         return FAIL(why, INVALID, "%s is a bare number; add its unit, as in %.*ss or %.*sms",
-                    quote(text, len).text, (int)len, text, (int)len, text);
+                    error_quote(text, len).text, (int)len, text, (int)len, text);
     if (read_iso8601(text, len, out))
         return SORTID_OK;
     sortid_status status = read_amount(text + negative, len - negative, 2, out);
     if (status == SORTID_ERR_RANGE)
         return FAIL(why, RANGE, "%s is more than 29,000 years from 1970; is the unit right?",
-                    quote(text, len).text);
+                    error_quote(text, len).text);
     if (status != SORTID_OK)
         return FAIL(why, INVALID,
                     "%s is not a time; write it as 2024-01-31, 2024-01-31T12:00:00Z, 1700000000s "
                     "or 1700000000000ms",
-                    quote(text, len).text);
+                    error_quote(text, len).text);
     *out = negative ? -*out : *out;
     return SORTID_OK;
 }

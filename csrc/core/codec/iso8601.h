@@ -16,7 +16,7 @@ typedef struct time_text {
     char text[SORTID_TIME_SIZE];
 } time_text;
 
-INTERNAL calendar_date date_of_day(int64_t days);
-INTERNAL time_text show_time(sortid_time time);
-INTERNAL bool read_duration(const char *text, size_t len, sortid_time *out);
-INTERNAL void append_duration(builder *out, sortid_time duration);
+INTERNAL calendar_date iso8601_date_of_day(int64_t days);
+INTERNAL time_text iso8601_show(sortid_time time);
+INTERNAL bool duration_read(const char *text, size_t len, sortid_time *out);
+INTERNAL void duration_append(builder *out, sortid_time duration);

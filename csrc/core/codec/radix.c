@@ -1,7 +1,7 @@
 /* Numbers without padding: decimal, with or without a sign, and base 36. */
 #include "codec.h"
 
-size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char *out) {
+size_t radix_spell_long(uint8_t *bytes, size_t size, unsigned base, char *out) {
     char reversed[160];
     size_t len = 0, first = 0;
     uint64_t group = (uint64_t)base * base * base * base * base * base * base * base;
@@ -24,7 +24,7 @@ size_t spell_long_number(uint8_t *bytes, size_t size, unsigned base, char *out) 
     return len;
 }
 
-size_t spell_base36(uint64_t value, char *out, unsigned width) {
+size_t radix_spell_base36(uint64_t value, char *out, unsigned width) {
     size_t len = 1;
     for (uint64_t rest = value; rest >= 36; rest /= 36)
         len++;
@@ -43,7 +43,7 @@ HOT uint64_t eight_digits(uint32_t value) {
     return (tens << 8 | (twos - tens * 10)) + UINT64_C(0x3030303030303030);
 }
 
-size_t spell_decimal(uint64_t value, char *out) {
+size_t radix_spell_decimal(uint64_t value, char *out) {
     uint8_t padded[24];
     uint64_t above = value / 100000000;
     store_be64(padded, eight_digits((uint32_t)(above / 100000000)));
@@ -56,17 +56,17 @@ size_t spell_decimal(uint64_t value, char *out) {
     return 24 - first;
 }
 
-size_t spell_signed(uint64_t word, char *out) {
+size_t radix_spell_signed(uint64_t word, char *out) {
     if (!(word & SIGN_BIT))
-        return spell_decimal(word, out);
+        return radix_spell_decimal(word, out);
     *out = '-';
-    return 1 + spell_decimal(0 - word, out + 1);
+    return 1 + radix_spell_decimal(0 - word, out + 1);
 }
 
-bool read_decimal(const char *text, size_t len, wide *out) {
-    if (len == 0 || len > WIDE_DECIMAL_DIGITS || (len > 1 && text[0] == '0'))
+bool radix_read_decimal(const char *text, size_t len, u192 *out) {
+    if (len == 0 || len > U192_DECIMAL_DIGITS || (len > 1 && text[0] == '0'))
         return false;
-    wide value = {0, 0, 0};
+    u192 value = {0, 0, 0};
     for (size_t i = 0; i < len; i++) {
         if (!is_digit(text[i]))
             return false;
@@ -74,51 +74,51 @@ bool read_decimal(const char *text, size_t len, wide *out) {
         if (i < 19)
             value.low = value.low * 10 + digit;
         else
-            value = wide_scale(value, 10, digit);
+            value = u192_scale(value, 10, digit);
     }
     *out = value;
     return true;
 }
 
-bool read_decimal_word(const char *text, size_t len, uint64_t *out) {
-    wide value;
-    if (!read_decimal(text, len, &value) || value.middle || value.top)
+bool radix_read_word(const char *text, size_t len, uint64_t *out) {
+    u192 value;
+    if (!radix_read_decimal(text, len, &value) || value.middle || value.top)
         return false;
     *out = value.low;
     return true;
 }
 
-bool read_base36(const uint8_t *digits, const char *text, size_t len, wide *out) {
-    *out = wide_of(0);
+bool radix_read_base36(const uint8_t *digits, const char *text, size_t len, u192 *out) {
+    *out = u192_of(0);
     for (size_t i = 0; i < len; i++) {
         if (digits[(uint8_t)text[i]] == NOT_A_DIGIT)
             return false;
-        *out = wide_scale(*out, 36, digits[(uint8_t)text[i]]);
+        *out = u192_scale(*out, 36, digits[(uint8_t)text[i]]);
     }
     return true;
 }
 
-HOT size_t decimal_one(const wide *id, char *out, unsigned width) {
+HOT size_t decimal_one(const u192 *id, char *out, unsigned width) {
     (void)width;
     if (!id->middle && !id->top)
-        return spell_decimal(id->low, out);
+        return radix_spell_decimal(id->low, out);
     uint8_t bytes[20];
-    wide_store(*id, bytes, sizeof bytes);
-    return spell_long_number(bytes, sizeof bytes, 10, out);
+    u192_store(*id, bytes, sizeof bytes);
+    return radix_spell_long(bytes, sizeof bytes, 10, out);
 }
 
-HOT size_t signed_one(const wide *id, char *out, unsigned width) {
+HOT size_t signed_one(const u192 *id, char *out, unsigned width) {
     (void)width;
-    return spell_signed(id->low, out);
+    return radix_spell_signed(id->low, out);
 }
 
-HOT size_t shifted_one(const wide *id, char *out, unsigned width) {
+HOT size_t shifted_one(const u192 *id, char *out, unsigned width) {
     (void)width;
-    return spell_signed(id->low ^ SIGN_BIT, out);
+    return radix_spell_signed(id->low ^ SIGN_BIT, out);
 }
 
-HOT size_t base36_one(const wide *id, char *out, unsigned width) {
-    return spell_base36(id->low, out, width);
+HOT size_t base36_one(const u192 *id, char *out, unsigned width) {
+    return radix_spell_base36(id->low, out, width);
 }
 
 ENCODER(decimal_encode, decimal_one)
@@ -127,24 +127,24 @@ ENCODER(shifted_encode, shifted_one)
 ENCODER(base36_encode, base36_one)
 
 static bool decimal_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                           wide *out) {
+                           u192 *out) {
     (void)digits, (void)width;
-    return read_decimal(text, len, out);
+    return radix_read_decimal(text, len, out);
 }
 
 static bool signed_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                          wide *out) {
+                          u192 *out) {
     (void)digits, (void)width;
     size_t negative = len > 0 && text[0] == '-';
     uint64_t size;
-    if (!read_decimal_word(text + negative, len - negative, &size) || (negative && size == 0))
+    if (!radix_read_word(text + negative, len - negative, &size) || (negative && size == 0))
         return false;
-    *out = (wide){negative ? 0 - size : size, size - negative >= SIGN_BIT, 0};
+    *out = (u192){negative ? 0 - size : size, size - negative >= SIGN_BIT, 0};
     return true;
 }
 
 static bool shifted_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                           wide *out) {
+                           u192 *out) {
     if (!signed_decode(digits, text, len, width, out))
         return false;
     out->low ^= SIGN_BIT;
@@ -152,10 +152,10 @@ static bool shifted_decode(const uint8_t *digits, const char *text, size_t len, 
 }
 
 static bool base36_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                          wide *out) {
+                          u192 *out) {
     (void)width;
     return len > 0 && len <= 13 && (len == 1 || text[0] != '0') &&
-           read_base36(digits, text, len, out);
+           radix_read_base36(digits, text, len, out);
 }
 
 #define INTEGER_CODEC(name, how, what, signs, most)                                                \

@@ -29,7 +29,7 @@ INTERNAL void digest_add(digest *hash, const void *data, size_t size);
 /* MD5 fills only the first 16 bytes with meaning. */
 INTERNAL void digest_finish(digest *hash, uint8_t out[20]);
 /* The first 8 bytes of the SHA-1. */
-INTERNAL uint64_t short_digest(const void *data, size_t size);
+INTERNAL uint64_t digest_short(const void *data, size_t size);
 
 /* ---- sha3.c ---- */
 

@@ -70,7 +70,7 @@ void digest_finish(digest *hash, uint8_t out[20]) {
         (little_endian ? store_le32 : store_be32)(out + 4 * i, hash->state[i]);
 }
 
-uint64_t short_digest(const void *data, size_t size) {
+uint64_t digest_short(const void *data, size_t size) {
     digest hash = digest_start(DIGEST_SHA1);
     uint8_t result[20];
     digest_add(&hash, data, size);

@@ -6,7 +6,7 @@
 
 static _Thread_local random_stream thread_stream;
 
-random_stream *this_threads_stream(void) {
+random_stream *random_of_thread(void) {
     random_stream *stream = &thread_stream;
 #if defined(__GNUC__) && !defined(__wasm__)
     /* Hides where the pointer came from, or GCC would look it up again for each use. */
@@ -21,30 +21,30 @@ void random_start(random_stream *stream) {
 }
 
 static void random_refill(random_stream *stream) {
-    chacha20[best_level()](stream->buffer, stream->buffer);
+    chacha20[vector_best_level()](stream->buffer, stream->buffer);
     stream->used = CHACHA_KEY_BYTES;
     if (++stream->refills >= REFILLS_PER_SEED)
-        stream->lineage = 0;
+        stream->fork_stamp = 0;
 }
 
-COLD sortid_status random_seed(random_stream *stream, uint64_t lineage, sortid_time second,
+COLD sortid_status random_seed(random_stream *stream, uint64_t fork_stamp, sortid_time second,
                                sortid_error *why) {
-    stream->lineage = 0;
+    stream->fork_stamp = 0;
     int error = entropy_fill(stream->buffer, CHACHA_KEY_BYTES);
     if (error)
         return FAIL(why, SYSTEM,
                     "the system gave no entropy (%s); let this process use its random source",
                     strerror(error));
     random_start(stream);
-    stream->lineage = lineage;
+    stream->fork_stamp = fork_stamp;
     stream->second = second;
     return SORTID_OK;
 }
 
-sortid_status random_prepare(random_stream *stream, uint64_t lineage, sortid_error *why) {
+sortid_status random_prepare(random_stream *stream, uint64_t fork_stamp, sortid_error *why) {
     sortid_time second = clock_heartbeat();
-    if (RARELY(stream->lineage != lineage || stream->second != second))
-        return random_seed(stream, lineage, second, why);
+    if (RARELY(stream->fork_stamp != fork_stamp || stream->second != second))
+        return random_seed(stream, fork_stamp, second, why);
     return SORTID_OK;
 }
 
@@ -66,5 +66,5 @@ uint64_t random_below(random_stream *stream, uint64_t limit) {
 }
 
 void sortid_reseed(void) {
-    lineage_renew();
+    fork_stamp_renew();
 }

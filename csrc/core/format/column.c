@@ -12,7 +12,7 @@ static bool is_integer_form(sortid_form form) {
 }
 
 static bool column_can_hold(const sortid_scheme *scheme, sortid_form form) {
-    return has_form(scheme, form) && (!is_integer_form(form) || scheme->info.byte_size == 8);
+    return form_applies(scheme, form) && (!is_integer_form(form) || scheme->info.byte_size == 8);
 }
 
 static bool reads_any_prefix(const sortid_scheme *scheme) {
@@ -21,7 +21,7 @@ static bool reads_any_prefix(const sortid_scheme *scheme) {
 
 /* When ids reach 2^63. Only a time at the top of 64 bits gets there by itself. */
 static sortid_time sign_bit_time(const sortid_scheme *scheme) {
-    if (scheme->info.bits != 64 || !has_trait(scheme, SORTID_SORTED))
+    if (scheme->info.bits != 64 || !scheme_has_trait(scheme, SORTID_SORTED))
         return SORTID_NEVER;
     uint64_t tick = SIGN_BIT >> scheme->time.shift;
     return tick > scheme->last_tick ? SORTID_NEVER
@@ -29,7 +29,7 @@ static sortid_time sign_bit_time(const sortid_scheme *scheme) {
 }
 
 static int64_t year_of(sortid_time time) {
-    return date_of_day(floor_divide(time, ONE_DAY)).year;
+    return iso8601_date_of_day(floor_divide(time, ONE_DAY)).year;
 }
 
 static sortid_column_fault sign_bit_fault(const sortid_scheme *scheme, sortid_time now) {
@@ -47,7 +47,7 @@ static sortid_column_fault column_fault(const sortid_scheme *scheme, sortid_form
         return SORTID_COLUMN_CANNOT_HOLD;
     if (is_integer_form(form))
         return form == SORTID_FORM_SHIFTED ? SORTID_COLUMN_SOUND : sign_bit_fault(scheme, now);
-    if (scheme->info.byte_size && !width_in(scheme, codec_for(scheme, form)))
+    if (scheme->info.byte_size && !form_width(scheme, form_codec(scheme, form)))
         return SORTID_COLUMN_VARIES;
     if (reads_any_prefix(scheme) && scheme->info.form == SORTID_FORM_TEXT &&
         form != SORTID_FORM_TEXT)
@@ -68,8 +68,8 @@ static sortid_form sound_form(const sortid_scheme *scheme, sortid_time now) {
 static unsigned column_least_width(const sortid_scheme *scheme, sortid_form form) {
     if (form == SORTID_FORM_BYTES)
         return scheme->info.byte_size;
-    const codec *which = codec_for(scheme, form);
-    return which ? prefix_width_in(scheme, which) + longest_in(scheme, which) : scheme->length;
+    const codec *which = form_codec(scheme, form);
+    return which ? form_prefix_width(scheme, which) + form_longest(scheme, which) : scheme->length;
 }
 
 void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_time now,
@@ -87,7 +87,7 @@ void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_
     out->width = out->least_width = column_least_width(scheme, form);
     if (form == SORTID_FORM_TEXT) {
         out->width += reads_any_prefix(scheme) ? PREFIX_MAX + 1 : 0;
-        out->needs_binary_collation = has_trait(scheme, SORTID_MIXED_CASE);
+        out->needs_binary_collation = scheme_has_trait(scheme, SORTID_MIXED_CASE);
     }
     if (form == SORTID_FORM_INT || form == SORTID_FORM_SIGNED)
         out->overflow_time = sign_bit_time(scheme);

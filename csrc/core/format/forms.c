@@ -6,7 +6,7 @@
 INTERNAL_DATA const char *const form_names[FORM_COUNT] = {"int",    "uuid",   "text",   "bytes",
                                                           "base36", "signed", "shifted"};
 
-const codec *codec_for(const sortid_scheme *scheme, sortid_form form) {
+const codec *form_codec(const sortid_scheme *scheme, sortid_form form) {
     size_t size = scheme->info.byte_size;
     switch (form) {
     case SORTID_FORM_TEXT:
@@ -27,21 +27,21 @@ const codec *codec_for(const sortid_scheme *scheme, sortid_form form) {
     return NULL;
 }
 
-bool has_form(const sortid_scheme *scheme, sortid_form form) {
-    return form == SORTID_FORM_TEXT || codec_for(scheme, form);
+bool form_applies(const sortid_scheme *scheme, sortid_form form) {
+    return form == SORTID_FORM_TEXT || form_codec(scheme, form);
 }
 
-unsigned width_in(const sortid_scheme *scheme, const codec *which) {
+unsigned form_width(const sortid_scheme *scheme, const codec *which) {
     return which == &hex_codec ? 2 * scheme->info.byte_size : which->width;
 }
 
-unsigned longest_in(const sortid_scheme *scheme, const codec *which) {
+unsigned form_longest(const sortid_scheme *scheme, const codec *which) {
     if (which == &decimal_codec && scheme->info.byte_size > 8)
-        return WIDE_DECIMAL_DIGITS;
-    return width_in(scheme, which) ? width_in(scheme, which) : which->longest;
+        return U192_DECIMAL_DIGITS;
+    return form_width(scheme, which) ? form_width(scheme, which) : which->longest;
 }
 
-unsigned prefix_width_in(const sortid_scheme *scheme, const codec *which) {
+unsigned form_prefix_width(const sortid_scheme *scheme, const codec *which) {
     return which == &typeid_codec && scheme->prefix_len ? scheme->prefix_len + 1 : 0;
 }
 
@@ -49,7 +49,7 @@ const char *sortid_form_name(sortid_form form) {
     return (size_t)form < FORM_COUNT ? form_names[form] : NULL;
 }
 
-uint64_t word_offset(const sortid_scheme *scheme) {
+uint64_t form_word_offset(const sortid_scheme *scheme) {
     return scheme->info.form == SORTID_FORM_SHIFTED ? SIGN_BIT : 0;
 }
 
@@ -62,22 +62,22 @@ bool form_is_signed(const sortid_scheme *scheme) {
 size_t sortid_format_as(const sortid_scheme *scheme, const sortid_id *id, sortid_form form,
                         char *out, size_t cap) {
     if (scheme->info.byte_size == 0 && form == SORTID_FORM_TEXT)
-        return deliver(id->label, label_length(id, SORTID_TEXT_SIZE - 1), out, cap);
+        return text_deliver(id->label, id_label_length(id, SORTID_TEXT_SIZE - 1), out, cap);
     bool own = form == scheme->info.form;
-    const codec *which = own ? scheme->codec : codec_for(scheme, form);
+    const codec *which = own ? scheme->codec : form_codec(scheme, form);
     if (!which)
-        return deliver("", 0, out, cap);
-    char spare[PREFIX_MAX + 1 + WIDE_DECIMAL_DIGITS + 1], *text = cap >= sizeof spare ? out : spare;
-    size_t len = which == &typeid_codec ? label_length(id, PREFIX_MAX) : 0;
+        return text_deliver("", 0, out, cap);
+    char spare[PREFIX_MAX + 1 + U192_DECIMAL_DIGITS + 1], *text = cap >= sizeof spare ? out : spare;
+    size_t len = which == &typeid_codec ? id_label_length(id, PREFIX_MAX) : 0;
     if (len) {
         memcpy(text, id->label, len);
         text[len++] = '_';
     }
-    wide bits = id_load(scheme, id);
-    len +=
-        own ? scheme->encode(&bits, 1, text + len, 0, scheme->width)
-            : codec_encoder(which, best_level())(&bits, 1, text + len, 0, width_in(scheme, which));
-    return text == out ? len : deliver(text, len, out, cap);
+    u192 bits = id_load(scheme, id);
+    len += own ? scheme->encode(&bits, 1, text + len, 0, scheme->width)
+               : codec_encoder(which, vector_best_level())(&bits, 1, text + len, 0,
+                                                           form_width(scheme, which));
+    return text == out ? len : text_deliver(text, len, out, cap);
 }
 
 size_t sortid_format(const sortid_scheme *scheme, const sortid_id *id, char *out, size_t cap) {
@@ -85,28 +85,28 @@ size_t sortid_format(const sortid_scheme *scheme, const sortid_id *id, char *out
 }
 
 uint64_t sortid_word(const sortid_scheme *scheme, const sortid_id *id) {
-    return scheme->info.byte_size == 8 ? load_be64(id->bytes) ^ word_offset(scheme) : 0;
+    return scheme->info.byte_size == 8 ? load_be64(id->bytes) ^ form_word_offset(scheme) : 0;
 }
 
 /* ---- Checking bits ---- */
 
-unsigned uuid_version(wide bits) {
+unsigned uuid_version(u192 bits) {
     return bits.low >> 62 == 2 ? (unsigned)(bits.middle >> 12 & 15) : 0;
 }
 
-bool has_constants(const sortid_scheme *scheme, wide bits) {
-    return wide_equal(wide_and(bits, scheme->constant_mask), scheme->constant_bits);
+bool bits_have_constants(const sortid_scheme *scheme, u192 bits) {
+    return u192_equal(u192_and(bits, scheme->constant_mask), scheme->constant_bits);
 }
 
-bool bits_fit(const sortid_scheme *scheme, wide bits) {
-    return !wide_any(wide_without(bits, scheme->all)) &&
-           (has_constants(scheme, bits) || has_quirk(scheme, HOLDS_ANY_UUID));
+bool bits_fit(const sortid_scheme *scheme, u192 bits) {
+    return !u192_any(u192_without(bits, scheme->all)) &&
+           (bits_have_constants(scheme, bits) || scheme_has_quirk(scheme, HOLDS_ANY_UUID));
 }
 
-sortid_status refuse_bits(const sortid_scheme *scheme, wide bits, const char *what,
+sortid_status bits_refuse(const sortid_scheme *scheme, u192 bits, const char *what,
                           sortid_error *why) {
     const char *name = scheme->info.name;
-    if (wide_any(wide_without(bits, scheme->all)))
+    if (u192_any(u192_without(bits, scheme->all)))
         return FAIL(why, INVALID, "%s is not a valid %s: it does not fit in %u bits", what, name,
                     (unsigned)scheme->info.bits);
     if (uuid_version(bits) == 0)
@@ -126,11 +126,12 @@ static const char *form_that_reads(const sortid_scheme *scheme, const char *text
                                                   SORTID_FORM_BYTES, SORTID_FORM_BASE36};
     /* Most short texts are some number in base 36, or in decimal. */
     for (size_t i = 0; len >= 10 && i < LENGTH_OF(likeliest_first); i++) {
-        const codec *which = codec_for(scheme, likeliest_first[i]);
-        wide bits;
+        const codec *which = form_codec(scheme, likeliest_first[i]);
+        u192 bits;
         if (!which || (which == &decimal_codec && scheme->info.byte_size > 8))
             continue;
-        if (codec_read(which, text, len, width_in(scheme, which), &bits) && bits_fit(scheme, bits))
+        if (codec_read(which, text, len, form_width(scheme, which), &bits) &&
+            bits_fit(scheme, bits))
             return form_names[likeliest_first[i]];
     }
     return NULL;
@@ -149,35 +150,35 @@ COLD sortid_status refuse_text(const sortid_scheme *scheme, const char *text, si
             (text[stray] && strchr(marks, text[stray]))))
         stray++;
     if (len == 0)
-        append(&out, "it is empty");
+        builder_append(&out, "it is empty");
     else if (stray < len && stray < SORTID_TEXT_SIZE)
-        append(&out, "%s at position %u is not allowed", quote(text + stray, 1).text,
-               (unsigned)stray + 1);
+        builder_append(&out, "%s at position %u is not allowed", error_quote(text + stray, 1).text,
+                       (unsigned)stray + 1);
     else
-        append(&out, "it has %" PRIu64 " characters", (uint64_t)(len - body));
+        builder_append(&out, "it has %" PRIu64 " characters", (uint64_t)(len - body));
 
-    append(&out, "; expected ");
+    builder_append(&out, "; expected ");
     if (which && scheme->width)
-        append(&out, "%u %s", scheme->width, which->shape);
+        builder_append(&out, "%u %s", scheme->width, which->shape);
     else if (which)
-        append(&out, "%s", which->shape);
+        builder_append(&out, "%s", which->shape);
     else if (scheme->options_given & OPTION_LENGTH)
-        append(&out, "%u of %s", scheme->length, scheme->alphabet);
+        builder_append(&out, "%u of %s", scheme->length, scheme->alphabet);
     else
-        append(&out, "%u to %u of %s", scheme->format->shortest, scheme->format->longest,
-               scheme->alphabet);
+        builder_append(&out, "%u to %u of %s", scheme->format->shortest, scheme->format->longest,
+                       scheme->alphabet);
     if (which && !scheme->width && scheme->info.bits)
-        append(&out, ", of at most %u bits", (unsigned)scheme->info.bits);
-    if (has_quirk(scheme, STARTS_WITH_LETTER))
-        append(&out, ", the first a letter");
+        builder_append(&out, ", of at most %u bits", (unsigned)scheme->info.bits);
+    if (scheme_has_quirk(scheme, STARTS_WITH_LETTER))
+        builder_append(&out, ", the first a letter");
     const char *other_form = scheme->info.byte_size ? form_that_reads(scheme, text, len) : NULL;
     if (other_form)
-        append(&out, "; form=%s reads it", other_form);
-    return FAIL(why, INVALID, "%s is not a valid %s: %s", quote(text, len).text, scheme->info.name,
-                reason);
+        builder_append(&out, "; form=%s reads it", other_form);
+    return FAIL(why, INVALID, "%s is not a valid %s: %s", error_quote(text, len).text,
+                scheme->info.name, reason);
 }
 
-bool is_prefix(const char *text, size_t len) {
+bool prefix_is_valid(const char *text, size_t len) {
     if (len == 0 || len > PREFIX_MAX || text[0] == '_' || text[len - 1] == '_')
         return false;
     for (size_t i = 0; i < len; i++)
@@ -188,23 +189,24 @@ bool is_prefix(const char *text, size_t len) {
 
 #define PREFIX_RULE "a prefix has up to 63 of a-z and _, and starts and ends with a letter"
 
-sortid_status check_prefix(const sortid_scheme *scheme, const char *prefix, size_t len,
+sortid_status prefix_check(const sortid_scheme *scheme, const char *prefix, size_t len,
                            sortid_error *why) {
     if ((scheme->options_given & OPTION_PREFIX) &&
         (len != scheme->prefix_len || memcmp(prefix, scheme->prefix, len) != 0))
         return FAIL(why, INVALID, "the typeid has the prefix %s; expected %s",
-                    quote(prefix, len).text, quote_string(scheme->prefix).text);
+                    error_quote(prefix, len).text, error_quote_string(scheme->prefix).text);
     return SORTID_OK;
 }
 
 /* Reads the text from `body` on. */
 HOT sortid_status parse_bits(const sortid_scheme *scheme, const char *text, size_t len, size_t body,
                              sortid_id *out, sortid_error *why) {
-    wide bits;
+    u192 bits;
     if (RARELY(!scheme->decode(scheme->digits, text + body, len - body, scheme->width, &bits)))
         return why ? refuse_text(scheme, text, len, body, why) : SORTID_ERR_INVALID;
     if (RARELY(!bits_fit(scheme, bits)))
-        return why ? refuse_bits(scheme, bits, quote(text, len).text, why) : SORTID_ERR_INVALID;
+        return why ? bits_refuse(scheme, bits, error_quote(text, len).text, why)
+                   : SORTID_ERR_INVALID;
     id_store(scheme, bits, out);
     return SORTID_OK;
 }
@@ -215,11 +217,12 @@ static sortid_status parse_typeid(const sortid_scheme *scheme, const char *text,
     while (body > 0 && text[body - 1] != '_')
         body--;
     size_t prefix_len = body ? body - 1 : 0;
-    if (body && !is_prefix(text, prefix_len))
-        return FAIL(why, INVALID, "%s is not a valid typeid: " PREFIX_RULE, quote(text, len).text);
+    if (body && !prefix_is_valid(text, prefix_len))
+        return FAIL(why, INVALID, "%s is not a valid typeid: " PREFIX_RULE,
+                    error_quote(text, len).text);
     TRY(parse_bits(scheme, text, len, body, out, why));
-    TRY(check_prefix(scheme, text, prefix_len, why));
-    deliver(text, prefix_len, out->label, sizeof out->label);
+    TRY(prefix_check(scheme, text, prefix_len, why));
+    text_deliver(text, prefix_len, out->label, sizeof out->label);
     return SORTID_OK;
 }
 
@@ -230,9 +233,9 @@ static sortid_status parse_symbols(const sortid_scheme *scheme, const char *text
                      : len >= scheme->format->shortest && len <= scheme->format->longest;
     for (size_t i = 0; valid && i < len; i++)
         valid = scheme->digits[(uint8_t)text[i]] != NOT_A_DIGIT;
-    if (!valid || (has_quirk(scheme, STARTS_WITH_LETTER) && !is_lower(text[0])))
+    if (!valid || (scheme_has_quirk(scheme, STARTS_WITH_LETTER) && !is_lower(text[0])))
         return why ? refuse_text(scheme, text, len, 0, why) : SORTID_ERR_INVALID;
-    deliver(text, len, out->label, sizeof out->label);
+    text_deliver(text, len, out->label, sizeof out->label);
     return SORTID_OK;
 }
 
@@ -257,25 +260,25 @@ sortid_status sortid_from_bytes(const sortid_scheme *scheme, const uint8_t *byte
         return FAIL(why, INVALID,
                     "the value is not a valid %s: it has %" PRIu64 " bytes; expected %u",
                     scheme->info.name, (uint64_t)len, (unsigned)scheme->info.byte_size);
-    wide bits = wide_load(bytes, len);
+    u192 bits = u192_load(bytes, len);
     if (RARELY(!bits_fit(scheme, bits))) {
         char text[41];
         codec_write(len == 16 ? &uuid_codec : &hex_codec, bits, 2 * (unsigned)len, text);
-        return refuse_bits(scheme, bits, text, why);
+        return bits_refuse(scheme, bits, text, why);
     }
     id_store(scheme, bits, out);
     return SORTID_OK;
 }
 
-sortid_status refuse_word(const sortid_scheme *scheme, uint64_t word, bool is_signed,
-                          sortid_error *why) {
+sortid_status form_refuse_word(const sortid_scheme *scheme, uint64_t word, bool is_signed,
+                               sortid_error *why) {
     const char *name = scheme->info.name;
     if (scheme->info.byte_size != 8)
         return FAIL(why, UNSUPPORTED, "%s ids are not 64-bit integers", name);
     char text[24];
-    text[is_signed ? spell_signed(word, text) : spell_decimal(word, text)] = '\0';
+    text[is_signed ? radix_spell_signed(word, text) : radix_spell_decimal(word, text)] = '\0';
     if (!(word & SIGN_BIT) || is_signed == form_is_signed(scheme))
-        return refuse_bits(scheme, wide_of(word ^ word_offset(scheme)), text, why);
+        return bits_refuse(scheme, u192_of(word ^ form_word_offset(scheme)), text, why);
     return FAIL(why, INVALID, "%s is not a valid %s: %s", text, name,
                 is_signed ? "it is negative; form=signed and form=shifted read signed columns"
                           : "it does not fit in a signed 64-bit integer, as this form needs");
@@ -283,10 +286,10 @@ sortid_status refuse_word(const sortid_scheme *scheme, uint64_t word, bool is_si
 
 sortid_status sortid_from_word(const sortid_scheme *scheme, uint64_t word, int is_signed,
                                sortid_id *out, sortid_error *why) {
-    uint64_t bits = word ^ word_offset(scheme);
+    uint64_t bits = word ^ form_word_offset(scheme);
     if (RARELY(scheme->info.byte_size != 8 || bits > scheme->all.low ||
                ((word & SIGN_BIT) && (is_signed != 0) != form_is_signed(scheme))))
-        return refuse_word(scheme, word, is_signed != 0, why);
+        return form_refuse_word(scheme, word, is_signed != 0, why);
     store_be64(out->bytes, bits);
     out->label[0] = '\0';
     return SORTID_OK;

@@ -9,23 +9,24 @@
 
 sortid_status sortid_time_of(const sortid_scheme *scheme, const sortid_id *id, sortid_time *out,
                              sortid_error *why) {
-    wide bits = id_load(scheme, id);
-    if (RARELY(has_quirk(scheme, HOLDS_ANY_UUID))) {
+    u192 bits = id_load(scheme, id);
+    if (RARELY(scheme_has_quirk(scheme, HOLDS_ANY_UUID))) {
         /* A TypeID has a time only as a v7; a UUID has one in any version that holds it. */
-        const sortid_scheme *reader = scheme->time.bits ? scheme : uuid_scheme(uuid_version(bits));
+        const sortid_scheme *reader =
+            scheme->time.bits ? scheme : scheme_for_uuid(uuid_version(bits));
         if (!reader)
             return OUT_OF_MEMORY(why);
-        if (!reader->time.bits || !has_constants(reader, bits))
+        if (!reader->time.bits || !bits_have_constants(reader, bits))
             return FAIL(why, UNSUPPORTED, "this %s holds no time; only %s", scheme->info.name,
                         scheme->time.bits ? "those of a UUID v7 do" : "versions 1, 2, 6 and 7 do");
         scheme = reader;
     }
     if (RARELY(!scheme->time.bits))
-        return refuse_untimed(scheme, why);
-    uint64_t tick = tick_within(scheme, bits);
+        return time_refuse_untimed(scheme, why);
+    uint64_t tick = layout_tick_of(scheme, bits);
     if (RARELY(tick > scheme->last_tick))
         return FAIL(why, RANGE, "the id's time lies after %s",
-                    show_time(scheme->info.last_time).text);
+                    iso8601_show(scheme->info.last_time).text);
     *out = scheme->info.epoch + (sortid_time)tick * scheme->info.tick;
     return SORTID_OK;
 }
@@ -68,10 +69,10 @@ static sortid_status column_one_by_one(const sortid_scheme *scheme, const uint64
         if (sortid_from_word(scheme, words[i], is_signed, &id, &cause) != SORTID_OK ||
             sortid_time_of(scheme, &id, &time, &cause) != SORTID_OK) {
             if (why) {
-                describe(why, "at index %" PRIu64 ": %s", (uint64_t)i, cause.message);
+                error_describe(why, "at index %" PRIu64 ": %s", (uint64_t)i, cause.message);
                 why->status = cause.status;
             }
-            return with_reason(cause.status, SORTID_REASON_BAD_WORD, i, 0, why);
+            return error_with_reason(cause.status, SORTID_REASON_BAD_WORD, i, 0, why);
         }
         out[i] = floor_divide(time, SORTID_MILLISECOND);
     }
@@ -81,12 +82,12 @@ static sortid_status column_one_by_one(const sortid_scheme *scheme, const uint64
 sortid_status sortid_unix_ms_many(const sortid_scheme *scheme, const uint64_t *words, int is_signed,
                                   int64_t *out, size_t count, sortid_error *why) {
     if (scheme->info.byte_size != 8)
-        return refuse_word(scheme, 0, false, why);
+        return form_refuse_word(scheme, 0, false, why);
     if (!scheme->time.bits)
-        return refuse_untimed(scheme, why);
+        return time_refuse_untimed(scheme, why);
     bool other_sign = (is_signed != 0) != form_is_signed(scheme);
     column_rule rule = {
-        .flip = word_offset(scheme),
+        .flip = form_word_offset(scheme),
         .forbidden = ~scheme->all.low | (other_sign ? SIGN_BIT : 0),
         .time_mask = low_ones(scheme->time.bits),
         .tick_ms = (uint64_t)(scheme->info.tick / SORTID_MILLISECOND),
@@ -102,16 +103,16 @@ sortid_status sortid_unix_ms_many(const sortid_scheme *scheme, const uint64_t *w
 
 sortid_status sortid_bound(const sortid_scheme *scheme, sortid_time time, int highest,
                            sortid_id *out, sortid_error *why) {
-    if (!has_trait(scheme, SORTID_SORTED))
+    if (!scheme_has_trait(scheme, SORTID_SORTED))
         return FAIL(why, UNSUPPORTED, "%s ids do not sort by time, so a time has no bounds",
                     scheme->info.name);
     uint64_t tick;
     TRY(tick_at(scheme, time, &tick, why));
-    wide bits = wide_or(scheme->constant_bits, place_tick(scheme, tick));
-    EACH_PIECE (part, scheme)
+    u192 bits = u192_or(scheme->constant_bits, layout_place_tick(scheme, tick));
+    EACH_SEGMENT (part, scheme)
         if (highest && part->role != SORTID_ROLE_TIME && part->role != SORTID_ROLE_CONSTANT)
-            bits = wide_or(bits, part->limit ? piece_place(part, wide_of(part->limit - 1))
-                                             : piece_mask(part));
+            bits = u192_or(bits, part->limit ? segment_place(part, u192_of(part->limit - 1))
+                                             : segment_mask(part));
     id_store(scheme, bits, out);
     return SORTID_OK;
 }

@@ -13,15 +13,15 @@ static bool same_identity(const sortid_scheme *a, const sortid_scheme *b) {
 }
 
 static void copy_label(const sortid_id *from, size_t most, sortid_id *to) {
-    size_t len = label_length(from, most);
+    size_t len = id_label_length(from, most);
     memmove(to->label, from->label, len);
     to->label[len] = '\0';
 }
 
 /* Stores new bits under the prefix that `id` has. `out` may be `id`. */
-static void store_keeping_prefix(const sortid_scheme *scheme, const sortid_id *id, wide bits,
+static void store_keeping_prefix(const sortid_scheme *scheme, const sortid_id *id, u192 bits,
                                  sortid_id *out) {
-    wide_store(bits, out->bytes, scheme->info.byte_size);
+    u192_store(bits, out->bytes, scheme->info.byte_size);
     copy_label(id, PREFIX_MAX, out);
 }
 
@@ -30,12 +30,13 @@ sortid_status sortid_compare(const sortid_scheme *scheme, const sortid_id *id,
                              sortid_error *why) {
     if (!same_identity(scheme, other_scheme))
         return FAIL(why, UNSUPPORTED, "ids of %s and of %s have no order; convert one first",
-                    quote_string(scheme->spec).text, quote_string(other_scheme->spec).text);
+                    error_quote_string(scheme->spec).text,
+                    error_quote_string(other_scheme->spec).text);
     /* A cuid's text grows by a digit in 2059, so its bits decide. */
     int by_label =
         scheme->codec == &cuid_codec ? 0 : strncmp(id->label, other->label, SORTID_TEXT_SIZE);
-    wide a = id_load(scheme, id), b = id_load(other_scheme, other);
-    *order = by_label ? (by_label > 0) - (by_label < 0) : wide_less(b, a) - wide_less(a, b);
+    u192 a = id_load(scheme, id), b = id_load(other_scheme, other);
+    *order = by_label ? (by_label > 0) - (by_label < 0) : u192_less(b, a) - u192_less(a, b);
     return SORTID_OK;
 }
 
@@ -44,14 +45,14 @@ sortid_status sortid_step(const sortid_scheme *scheme, const sortid_id *id, int 
     if (scheme->info.byte_size == 0)
         return FAIL(why, UNSUPPORTED, "%s ids are not numbers, so they have no next or previous",
                     scheme->info.name);
-    wide bits = id_load(scheme, id);
-    wide skipped = has_quirk(scheme, HOLDS_ANY_UUID) ? wide_of(0) : scheme->constant_mask;
-    wide moved = direction < 0 ? wide_minus_one(wide_without(bits, skipped))
-                               : wide_plus(wide_or(bits, skipped), 1);
-    if (wide_any(wide_without(moved, scheme->all)) && !has_quirk(scheme, STEPS_WRAP))
+    u192 bits = id_load(scheme, id);
+    u192 skipped = scheme_has_quirk(scheme, HOLDS_ANY_UUID) ? u192_of(0) : scheme->constant_mask;
+    u192 moved = direction < 0 ? u192_minus_one(u192_without(bits, skipped))
+                               : u192_plus(u192_or(bits, skipped), 1);
+    if (u192_any(u192_without(moved, scheme->all)) && !scheme_has_quirk(scheme, STEPS_WRAP))
         return FAIL(why, RANGE, "this is the %s %s id", direction < 0 ? "lowest" : "highest",
                     scheme->info.name);
-    moved = wide_or(wide_without(wide_and(moved, scheme->all), skipped), wide_and(bits, skipped));
+    moved = u192_or(u192_without(u192_and(moved, scheme->all), skipped), u192_and(bits, skipped));
     store_keeping_prefix(scheme, id, moved, out);
     return SORTID_OK;
 }
@@ -59,11 +60,11 @@ sortid_status sortid_step(const sortid_scheme *scheme, const sortid_id *id, int 
 /* Outside its text, a TypeID's prefix lives only in the spec. */
 static sortid_status check_own_prefix(const sortid_scheme *scheme, const sortid_id *id,
                                       sortid_error *why) {
-    size_t len = label_length(id, PREFIX_MAX);
+    size_t len = id_label_length(id, PREFIX_MAX);
     if (len && scheme->info.form != SORTID_FORM_TEXT && !(scheme->options_given & OPTION_PREFIX))
         return FAIL(why, INVALID, "form=%s would lose the prefix; add prefix=%.*s to the spec",
                     form_names[scheme->info.form], (int)len, id->label);
-    return check_prefix(scheme, id->label, len, why);
+    return prefix_check(scheme, id->label, len, why);
 }
 
 sortid_status sortid_accept(const sortid_scheme *scheme, const sortid_scheme *from,
@@ -72,46 +73,47 @@ sortid_status sortid_accept(const sortid_scheme *scheme, const sortid_scheme *fr
         return SORTID_OK;
     if (!same_identity(scheme, from))
         return FAIL(why, INVALID, "an id of %s is not one of %s; convert it first",
-                    quote_string(from->spec).text, quote_string(scheme->spec).text);
+                    error_quote_string(from->spec).text, error_quote_string(scheme->spec).text);
     sortid_id copy;
     if (scheme->info.byte_size == 0)
-        return sortid_parse(scheme, id->label, label_length(id, SORTID_TEXT_SIZE - 1), &copy, why);
+        return sortid_parse(scheme, id->label, id_label_length(id, SORTID_TEXT_SIZE - 1), &copy,
+                            why);
     TRY(sortid_from_bytes(scheme, id->bytes, scheme->info.byte_size, &copy, why));
     return check_own_prefix(scheme, id, why);
 }
 
 /* Versions 1 and 6 hold the same fields in two orders. */
-static sortid_status reorder_gregorian(const sortid_scheme *to, wide *bits, sortid_error *why) {
+static sortid_status reorder_gregorian(const sortid_scheme *to, u192 *bits, sortid_error *why) {
     unsigned version = uuid_version(*bits), wanted = uuid_version(to->constant_bits);
     if (!(version == 1 && wanted == 6) && !(version == 6 && wanted == 1))
         return SORTID_OK;
-    const sortid_scheme *from = uuid_scheme(version);
+    const sortid_scheme *from = scheme_for_uuid(version);
     if (!from)
         return OUT_OF_MEMORY(why);
-    wide time = place_tick(to, tick_within(from, *bits));
-    *bits = wide_or(wide_or(time, to->constant_bits), wide_of(bits->low));
+    u192 time = layout_place_tick(to, layout_tick_of(from, *bits));
+    *bits = u192_or(u192_or(time, to->constant_bits), u192_of(bits->low));
     return SORTID_OK;
 }
 
 /* Keeps the time and every other bit under another epoch, tick or layout of one format. */
 static sortid_status move_epoch(const sortid_scheme *from, const sortid_id *id,
-                                const sortid_scheme *to, wide *bits, sortid_error *why) {
+                                const sortid_scheme *to, u192 *bits, sortid_error *why) {
     sortid_time time = 0;
     uint64_t tick;
     TRY(sortid_time_of(from, id, &time, why));
     TRY(tick_at(to, time, &tick, why));
     if (to->info.epoch + (sortid_time)tick * to->info.tick != time)
         return FAIL(why, RANGE, "the id's time, %s, falls between two ticks of %s",
-                    show_time(time).text, quote_string(to->spec).text);
-    uint64_t rest = wide_without(*bits, field_mask(from, "timestamp")).low;
+                    iso8601_show(time).text, error_quote_string(to->spec).text);
+    uint64_t rest = u192_without(*bits, field_mask(from, "timestamp")).low;
     bool sequence_moves =
-        (to->format->options & OPTION_LAYOUT) && !wide_equal(from->free_mask, to->free_mask);
+        (to->format->options & OPTION_LAYOUT) && !u192_equal(from->free_mask, to->free_mask);
     if (from->time.shift != to->time.shift || sequence_moves ||
-        (rest & ~wide_without(to->all, field_mask(to, "timestamp")).low))
+        (rest & ~u192_without(to->all, field_mask(to, "timestamp")).low))
         return FAIL(why, UNSUPPORTED,
                     "the layouts of %s and %s differ, so the id would not be kept whole",
-                    quote_string(from->spec).text, quote_string(to->spec).text);
-    *bits = wide_or(place_tick(to, tick), wide_of(rest));
+                    error_quote_string(from->spec).text, error_quote_string(to->spec).text);
+    *bits = u192_or(layout_place_tick(to, tick), u192_of(rest));
     return SORTID_OK;
 }
 
@@ -127,15 +129,15 @@ sortid_status sortid_convert(const sortid_scheme *from, const sortid_id *id,
         copy_label(id, SORTID_TEXT_SIZE - 1, out);
         return SORTID_OK;
     }
-    wide bits = id_load(from, id);
+    u192 bits = id_load(from, id);
     if (same_format && !same_identity(from, to))
         TRY(move_epoch(from, id, to, &bits, why));
     else if (from->format->codec == &uuid_codec)
         TRY(reorder_gregorian(to, &bits, why));
     if (!bits_fit(to, bits))
-        return refuse_bits(to, bits, "the id", why);
+        return bits_refuse(to, bits, "the id", why);
     if (same_format && id->label[0]) {
-        TRY(check_prefix(to, id->label, label_length(id, PREFIX_MAX), why));
+        TRY(prefix_check(to, id->label, id_label_length(id, PREFIX_MAX), why));
         store_keeping_prefix(to, id, bits, out);
     } else {
         id_store(to, bits, out);

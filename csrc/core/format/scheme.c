@@ -8,7 +8,7 @@
 #include "table.h"
 #include "time.h"
 
-void take_defaults(sortid_scheme *scheme, const format *row) {
+void scheme_take_defaults(sortid_scheme *scheme, const format *row) {
     sortid_info *info = &scheme->info;
     scheme->format = row;
     info->name = row->name;
@@ -19,36 +19,37 @@ void take_defaults(sortid_scheme *scheme, const format *row) {
     info->epoch = row->epoch_ms * SORTID_MILLISECOND;
     info->tick = row->tick;
     info->max_drift = DEFAULT_MAX_DRIFT;
-    info->offset = info->step = has_trait(scheme, SORTID_COUNTED);
+    info->offset = info->step = scheme_has_trait(scheme, SORTID_COUNTED);
     memcpy(scheme->ticket_name, DEFAULT_TICKET_NAME, sizeof DEFAULT_TICKET_NAME);
     scheme->length = row->usual_length;
     if (row->alphabet)
-        deliver(row->alphabet, strlen(row->alphabet), scheme->alphabet, sizeof scheme->alphabet);
-    for (; row->pieces[scheme->piece_count].bits; scheme->piece_count++)
-        scheme->pieces[scheme->piece_count] = row->pieces[scheme->piece_count];
+        text_deliver(row->alphabet, strlen(row->alphabet), scheme->alphabet,
+                     sizeof scheme->alphabet);
+    for (; row->segments[scheme->segment_count].bits; scheme->segment_count++)
+        scheme->segments[scheme->segment_count] = row->segments[scheme->segment_count];
 }
 
 /* Byte order is time order if the id starts with the highest bits of its time. */
 static bool sorts_by_time(const sortid_scheme *scheme) {
-    const piece *first = scheme->pieces;
+    const segment *first = scheme->segments;
     return first->role == SORTID_ROLE_TIME && first->offset + first->bits == scheme->time.bits;
 }
 
 static sortid_status choose_codec(sortid_scheme *scheme, sortid_error *why) {
     sortid_info *info = &scheme->info;
-    if (!has_form(scheme, info->form)) {
+    if (!form_applies(scheme, info->form)) {
         char valid[64];
         builder list = BUILDER(valid);
         for (size_t form = 0; form < FORM_COUNT; form++)
-            if (has_form(scheme, (sortid_form)form))
-                append_item(&list, form_names[form]);
+            if (form_applies(scheme, (sortid_form)form))
+                builder_append_item(&list, form_names[form]);
         return FAIL(why, SPEC, "form=%s does not apply to %s; its forms are %s",
                     form_names[info->form], info->name, valid);
     }
     scheme->outputs = 1 << SORTID_OUTPUT_IDS | 1 << SORTID_OUTPUT_TEXT |
                       (info->byte_size ? 1 << SORTID_OUTPUT_BYTES : 0) |
                       (info->byte_size == 8 ? 1 << SORTID_OUTPUT_WORDS : 0);
-    const codec *which = scheme->codec = codec_for(scheme, info->form);
+    const codec *which = scheme->codec = form_codec(scheme, info->form);
     info->alphabet = which ? which->alphabet : scheme->alphabet;
     info->digit_values = scheme->digits;
     codec_digits(which ? which : &(codec){.alphabet = scheme->alphabet}, scheme->digits);
@@ -59,10 +60,10 @@ static sortid_status choose_codec(sortid_scheme *scheme, sortid_error *why) {
     }
     info->notation = which->notation;
     info->padding_bits = which->padding_bits;
-    scheme->encode = codec_encoder(which, best_level());
-    scheme->decode = codec_decoder(which, best_level());
-    scheme->width = width_in(scheme, which);
-    unsigned longest = prefix_width_in(scheme, which) + longest_in(scheme, which);
+    scheme->encode = codec_encoder(which, vector_best_level());
+    scheme->decode = codec_decoder(which, vector_best_level());
+    scheme->width = form_width(scheme, which);
+    unsigned longest = form_prefix_width(scheme, which) + form_longest(scheme, which);
     info->text_width = scheme->width ? longest : 0;
     info->text_size = longest + 1;
     return SORTID_OK;
@@ -81,57 +82,57 @@ static void name_space_of(sortid_scheme *scheme) {
         [METHOD_TICKET] = "ticket"};
     char text[256];
     builder key = BUILDER(text);
-    append(&key, "%s", method_names[scheme->format->method]);
-    if (has_trait(scheme, SORTID_COUNTED))
-        append(&key, " %s", scheme->ticket_name);
+    builder_append(&key, "%s", method_names[scheme->format->method]);
+    if (scheme_has_trait(scheme, SORTID_COUNTED))
+        builder_append(&key, " %s", scheme->ticket_name);
     else
-        append(&key,
-               " epoch=%" PRId64 " tick=%" PRId64 " time=%d:%d free=%" PRIx64 ":%" PRIx64
-               " fixed=%" PRIx64,
-               info->epoch, info->tick, scheme->time.shift,
-               has_trait(scheme, SORTID_SORTED) ? 0 : scheme->time.bits, scheme->free_mask.middle,
-               scheme->free_mask.low, scheme->base.middle);
-    scheme->layout_key = short_digest(text, key.len);
-    codec_write(&hex_codec, wide_of(scheme->layout_key), 16, scheme->space_name);
+        builder_append(&key,
+                       " epoch=%" PRId64 " tick=%" PRId64 " time=%d:%d free=%" PRIx64 ":%" PRIx64
+                       " fixed=%" PRIx64,
+                       info->epoch, info->tick, scheme->time.shift,
+                       scheme_has_trait(scheme, SORTID_SORTED) ? 0 : scheme->time.bits,
+                       scheme->free_mask.middle, scheme->free_mask.low, scheme->base.middle);
+    scheme->layout_key = digest_short(text, key.len);
+    codec_write(&hex_codec, u192_of(scheme->layout_key), 16, scheme->space_name);
     scheme->info.space = scheme->space_name;
 }
 
 static void name_identity(sortid_scheme *scheme) {
     sortid_info *info = &scheme->info;
     builder identity = BUILDER(scheme->identity);
-    append(&identity, "%s", scheme->format->codec == &uuid_codec ? "uuid" : info->name);
+    builder_append(&identity, "%s", scheme->format->codec == &uuid_codec ? "uuid" : info->name);
     if (scheme->format->options & OPTION_EPOCH)
-        append(&identity, " %" PRId64 " %" PRId64 " %d:%d", info->epoch, info->tick,
-               scheme->time.shift, scheme->time.bits);
+        builder_append(&identity, " %" PRId64 " %" PRId64 " %d:%d", info->epoch, info->tick,
+                       scheme->time.shift, scheme->time.bits);
     if (scheme->format->options & OPTION_LAYOUT)
-        append(&identity, " %d:%d", scheme->sequence.shift, scheme->sequence.bits);
+        builder_append(&identity, " %d:%d", scheme->sequence.shift, scheme->sequence.bits);
     info->identity = scheme->identity;
 }
 
 sortid_status scheme_settle(sortid_scheme *scheme, sortid_error *why) {
-    lay_out(scheme);
+    layout_settle(scheme);
     if (scheme->time.bits) {
         scheme->info.traits |= SORTID_TIMED | (sorts_by_time(scheme) ? SORTID_SORTED : 0);
-        measure_time(scheme);
+        time_settle(scheme);
     }
     name_identity(scheme);
     name_space_of(scheme);
     return choose_codec(scheme, why);
 }
 
-const char *uuid_scheme_name(uint64_t version) {
+const char *scheme_name_for_uuid(uint64_t version) {
     static const char *const names[UUID_VERSIONS] = {"uuid",  "uuid1", "uuid2", "uuid3", "uuid4",
                                                      "uuid5", "uuid6", "uuid7", "uuid8"};
     return names[version < UUID_VERSIONS ? version : 0];
 }
 
-const sortid_scheme *uuid_scheme(uint64_t version) {
+const sortid_scheme *scheme_for_uuid(uint64_t version) {
     static sortid_scheme *_Atomic slots[UUID_VERSIONS];
     sortid_scheme *_Atomic *slot = &slots[version < UUID_VERSIONS ? version : 0];
     sortid_scheme *kept = atomic_load_explicit(slot, memory_order_acquire), *fresh;
     if (kept || !(fresh = calloc(1, sizeof *fresh)))
         return kept;
-    take_defaults(fresh, format_named(uuid_scheme_name(version)));
+    scheme_take_defaults(fresh, format_named(scheme_name_for_uuid(version)));
     (void)scheme_settle(fresh, NULL);
     if (atomic_compare_exchange_strong(slot, &kept, fresh))
         return fresh;

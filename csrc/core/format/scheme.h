@@ -6,8 +6,9 @@
 /* What a SORTID_ROLE_NODE field holds when the spec does not set it. */
 typedef enum fallback { MUST_BE_SET, ZERO_IF_UNSET, DRAWN_IF_UNSET } fallback;
 
-/* A run of bits. Pieces with one name make up one field; a nameless piece is a hidden constant. */
-typedef struct piece {
+/* A segment is a run of bits. Those with one name make up a field; a nameless one is a constant.
+ */
+typedef struct segment {
     const char *name;
     uint8_t bits;
     uint8_t role;
@@ -17,7 +18,7 @@ typedef struct piece {
     uint64_t limit; /* values lie below this; 0 if every pattern of bits is one */
     uint8_t shift;  /* of its lowest bit within the id */
     uint8_t setting;
-} piece;
+} segment;
 
 enum option_flag {
     OPTION_EPOCH = 1 << 0,
@@ -81,8 +82,8 @@ typedef enum method {
 
 typedef struct format {
     const char *name, *summary;
-    const char *family; /* formats of one family hold the same bits, and convert */
-    piece pieces[9];    /* from the highest bit down, ending with one of no bits */
+    const char *family;  /* formats of one family hold the same bits, and convert */
+    segment segments[9]; /* from the highest bit down, ending with one of no bits */
     int64_t epoch_ms;
     sortid_time tick;
     const codec *codec; /* of the canonical text; without one, the text is all there is */
@@ -134,15 +135,15 @@ struct sortid_scheme {
     unsigned prefix_len;
     uint32_t outputs; /* a bit for each sortid_output that suits the format */
 
-    wide all;                          /* every bit of the format */
-    wide constant_mask, constant_bits; /* version and variant */
-    wide base;                         /* constants and fixed fields: in every new id */
-    wide free_mask;                    /* what is left besides the time */
+    u192 all;                          /* every bit of the format */
+    u192 constant_mask, constant_bits; /* version and variant */
+    u192 base;                         /* constants and fixed fields: in every new id */
+    u192 free_mask;                    /* what is left besides the time */
     bit_run free_runs[3];              /* the part of it within the lowest 64 bits */
     unsigned free_bits;                /* how many of those */
     uint64_t lease_mask;
     bit_run time, sequence;
-    bool time_in_pieces;
+    bool time_is_split;
     sortid_time origin;       /* the first instant of tick 0 */
     sortid_time last_instant; /* of the last tick */
     uint64_t last_tick;
@@ -155,8 +156,8 @@ struct sortid_scheme {
     bool draws_positions; /* from a state file, or from its stand-in in memory */
     uint32_t options_given;
     unsigned length;
-    size_t piece_count;
-    piece pieces[SORTID_FIELDS_MAX];
+    size_t segment_count;
+    segment segments[SORTID_FIELDS_MAX];
 
     uint8_t digits[256];
     uint8_t name_space[16];
@@ -170,24 +171,24 @@ struct sortid_scheme {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `part` is a name to declare
-#define EACH_PIECE(part, scheme)                                                                   \
-    for (const piece *part = (scheme)->pieces; (part) < (scheme)->pieces + (scheme)->piece_count;  \
-         (part)++)
+#define EACH_SEGMENT(part, scheme)                                                                 \
+    for (const segment *part = (scheme)->segments;                                                 \
+         (part) < (scheme)->segments + (scheme)->segment_count; (part)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-HOT bool has_trait(const sortid_scheme *scheme, uint32_t trait) {
+HOT bool scheme_has_trait(const sortid_scheme *scheme, uint32_t trait) {
     return (scheme->info.traits & trait) != 0;
 }
 
-HOT bool has_quirk(const sortid_scheme *scheme, uint32_t quirk) {
+HOT bool scheme_has_quirk(const sortid_scheme *scheme, uint32_t quirk) {
     return (scheme->format->quirks & quirk) != 0;
 }
 
 /* Gives a zeroed scheme the defaults of a row, for a spec's options to change. */
-INTERNAL void take_defaults(sortid_scheme *scheme, const format *row);
+INTERNAL void scheme_take_defaults(sortid_scheme *scheme, const format *row);
 /* Works out all that follows from the settings: shifts, masks, times, the codec and the names. */
 INTERNAL sortid_status scheme_settle(sortid_scheme *scheme, sortid_error *why);
 /* The row for a UUID's version, or `uuid` for a number that is none. */
-INTERNAL const char *uuid_scheme_name(uint64_t version);
+INTERNAL const char *scheme_name_for_uuid(uint64_t version);
 /* That row's layout, made on first use. It has no spec and makes no ids. NULL without memory. */
-INTERNAL const sortid_scheme *uuid_scheme(uint64_t version);
+INTERNAL const sortid_scheme *scheme_for_uuid(uint64_t version);

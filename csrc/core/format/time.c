@@ -2,9 +2,9 @@
 #include "../base/error.h"
 #include "../codec/iso8601.h"
 
-void measure_time(sortid_scheme *scheme) {
+void time_settle(sortid_scheme *scheme) {
     sortid_info *info = &scheme->info;
-    scheme->origin = info->epoch - (has_trait(scheme, SORTID_ROUNDS) ? info->tick / 2 : 0);
+    scheme->origin = info->epoch - (scheme_has_trait(scheme, SORTID_ROUNDS) ? info->tick / 2 : 0);
     /* A custom layout can outlast sortid_time; it then ends where that does. */
     sortid_time room = INT64_MAX - (info->epoch > 0 ? info->epoch : 0);
     scheme->last_tick = least(scheme->last_tick, (uint64_t)(room / info->tick) - 2);
@@ -14,14 +14,14 @@ void measure_time(sortid_scheme *scheme) {
 
 COLD sortid_status refuse_time(const sortid_scheme *scheme, sortid_time time, sortid_error *why) {
     return FAIL(why, RANGE, "%s is %s: %s ids hold times from %s to %s",
-                time == INT64_MAX || time <= INT64_MIN + 1 ? "that time" : show_time(time).text,
+                time == INT64_MAX || time <= INT64_MIN + 1 ? "that time" : iso8601_show(time).text,
                 time < scheme->origin ? "too early" : "too late", scheme->info.name,
-                show_time(scheme->info.epoch).text, show_time(scheme->info.last_time).text);
+                iso8601_show(scheme->info.epoch).text, iso8601_show(scheme->info.last_time).text);
 }
 
-sortid_status refuse_last_tick(const sortid_scheme *scheme, sortid_error *why) {
+sortid_status tick_refuse_last(const sortid_scheme *scheme, sortid_error *why) {
     return FAIL(why, RANGE, "no %s ids are left: the format ends at %s", scheme->info.name,
-                show_time(scheme->info.last_time).text);
+                iso8601_show(scheme->info.last_time).text);
 }
 
 sortid_status tick_at(const sortid_scheme *scheme, sortid_time time, uint64_t *tick,
@@ -48,6 +48,6 @@ uint64_t time_between(sortid_time earlier, sortid_time later) {
     return later > earlier ? (uint64_t)later - (uint64_t)earlier : 0;
 }
 
-sortid_status refuse_untimed(const sortid_scheme *scheme, sortid_error *why) {
+sortid_status time_refuse_untimed(const sortid_scheme *scheme, sortid_error *why) {
     return FAIL(why, UNSUPPORTED, "%s ids hold no time; uuid7 and ulid do", scheme->info.name);
 }

@@ -7,7 +7,7 @@
 #define PROCESS_STEP_MOST (UINT64_C(1) << 20)
 
 static uint64_t with_live_bit(const space *here, uint64_t low) {
-    return (low & ~(UINT64_C(1) << COUNTER_BITS)) | live_bit(here, 0) << COUNTER_BITS;
+    return (low & ~(UINT64_C(1) << COUNTER_BITS)) | given_live_bit(here, 0) << COUNTER_BITS;
 }
 
 /* Raises the process's bits by a random step, which keeps the order within a second. */
@@ -22,7 +22,7 @@ COLD sortid_status raise_process_bits(request *call, space *here, uint64_t count
         live->tick++;
         low = random_bits(call->random, 64 - shift) << shift;
     } else {
-        return refuse_last_tick(call->scheme, call->why);
+        return tick_refuse_last(call->scheme, call->why);
     }
     live->number = with_live_bit(here, low | counter);
     return SORTID_OK;
@@ -45,7 +45,7 @@ COLD void start_second(request *call, space *here, uint64_t tick) {
 HOT sortid_status counter_live_locked(request *call, space *here) {
     progress *live = &here->live;
     uint64_t tick;
-    TRY(live_tick(call, here, &tick));
+    TRY(request_live_tick(call, here, &tick));
     for (size_t i = 0, count = call->count; i < count; i++) {
         if (RARELY(!live->started || tick > live->tick)) {
             start_second(call, here, tick);
@@ -58,15 +58,15 @@ HOT sortid_status counter_live_locked(request *call, space *here) {
         } else {
             live->number++;
         }
-        call->ids[i] = (wide){live->number, live->tick, 0};
+        call->ids[i] = (u192){live->number, live->tick, 0};
     }
     return SORTID_OK;
 }
 
 static sortid_status counter_given_locked(request *call, space *here) {
     uint64_t tick;
-    TRY(unordered_tick(call, &tick));
-    return given_apart(call, here, tick, COUNTER_BITS, live_bit(here, 0));
+    TRY(request_unordered_tick(call, &tick));
+    return given_apart(call, here, tick, COUNTER_BITS, given_live_bit(here, 0));
 }
 
 MAKER(counter_live)

@@ -12,21 +12,22 @@
 
 COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, sortid_error *why) {
     const char *name = scheme->info.name;
-    if (at != SORTID_NOW && !has_trait(scheme, SORTID_TIMED))
-        return refuse_untimed(scheme, why);
+    if (at != SORTID_NOW && !scheme_has_trait(scheme, SORTID_TIMED))
+        return time_refuse_untimed(scheme, why);
     if (scheme->is_stranded)
         return FAIL(why, STATE,
                     "this scheme has state=none and was copied from another process, whose ids it "
                     "would repeat; it can read ids here, but making them needs state=DIR");
-    if (has_trait(scheme, SORTID_NAMED))
+    if (scheme_has_trait(scheme, SORTID_NAMED))
         return FAIL(why, SPEC, "a %s id is made from a name%s", name,
-                    has_trait(scheme, SORTID_GENERATES) ? "; pass one"
-                                                        : " and a namespace; set namespace=");
+                    scheme_has_trait(scheme, SORTID_GENERATES)
+                        ? "; pass one"
+                        : " and a namespace; set namespace=");
     if (scheme->format->method == METHOD_NONE)
         return FAIL(why, UNSUPPORTED,
                     "%s makes ids only through build; for new ones use uuid7 or uuid4", name);
-    if (!has_trait(scheme, SORTID_GENERATES))
-        return refuse_missing_fields(scheme, why);
+    if (!scheme_has_trait(scheme, SORTID_GENERATES))
+        return spec_refuse_missing_fields(scheme, why);
     if (scheme->backfill)
         return FAIL(why, UNSUPPORTED, "with backfill=yes, %s makes ids only for given times", name);
     return FAIL(why, UNSUPPORTED,
@@ -35,7 +36,7 @@ COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, s
                 name);
 }
 
-HOT void write_ids(const sortid_scheme *scheme, const wide *ids, size_t count, sortid_output output,
+HOT void write_ids(const sortid_scheme *scheme, const u192 *ids, size_t count, sortid_output output,
                    void *out, size_t skip) {
     if (output == SORTID_OUTPUT_TEXT) {
         size_t stride = scheme->info.text_size, prefix = scheme->prefix_len;
@@ -50,11 +51,11 @@ HOT void write_ids(const sortid_scheme *scheme, const wide *ids, size_t count, s
         scheme->encode(ids, count, text, stride, scheme->width);
     } else if (output == SORTID_OUTPUT_WORDS) {
         for (size_t i = 0; i < count; i++)
-            ((uint64_t *)out)[skip + i] = ids[i].low ^ word_offset(scheme);
+            ((uint64_t *)out)[skip + i] = ids[i].low ^ form_word_offset(scheme);
     } else if (output == SORTID_OUTPUT_BYTES) {
         size_t size = scheme->info.byte_size;
         for (size_t i = 0; i < count; i++)
-            wide_store(ids[i], (uint8_t *)out + (skip + i) * size, size);
+            u192_store(ids[i], (uint8_t *)out + (skip + i) * size, size);
     } else {
         for (size_t i = 0; i < count; i++)
             id_store(scheme, ids[i], (sortid_id *)out + skip + i);
@@ -97,7 +98,7 @@ COLD sortid_status make_ids_in_sandbox(request *call, sortid_output output, void
                                        size_t *made) {
     sandbox *box = call->scheme->sandbox;
     call->random = &box->random;
-    lock_take(&box->lock, call->lineage);
+    lock_take(&box->lock, call->fork_stamp);
     sortid_status status = make_ids(call, output, out, count, made);
     lock_release(&box->lock);
     return status;
@@ -117,11 +118,11 @@ HOT sortid_status check_output(const sortid_scheme *scheme, sortid_output output
     return SORTID_OK;
 }
 
-HOT void request_start(request *call, const sortid_scheme *scheme, sortid_time at, wide *ids,
+HOT void request_start(request *call, const sortid_scheme *scheme, sortid_time at, u192 *ids,
                        sortid_error *why) {
     call->scheme = scheme;
-    call->random = this_threads_stream();
-    call->lineage = lineage_now();
+    call->random = random_of_thread();
+    call->fork_stamp = fork_stamp_now();
     call->at = at;
     call->ids = ids;
     call->count = 0;
@@ -131,13 +132,13 @@ HOT void request_start(request *call, const sortid_scheme *scheme, sortid_time a
 NOT_INLINED sortid_status make_any(const sortid_scheme *scheme, sortid_time at,
                                    sortid_output output, void *out, size_t count, size_t *made,
                                    sortid_error *why) {
-    wide ids[BATCH];
+    u192 ids[BATCH];
     request call;
     *made = 0;
     TRY(check_output(scheme, output, count, why));
     request_start(&call, scheme, at, ids, why);
     if (!scheme->sandbox)
-        TRY(random_prepare(call.random, call.lineage, why));
+        TRY(random_prepare(call.random, call.fork_stamp, why));
     sortid_status status = RARELY(scheme->sandbox)
                                ? make_ids_in_sandbox(&call, output, out, count, made)
                                : make_ids(&call, output, out, count, made);
@@ -148,7 +149,7 @@ NOT_INLINED sortid_status make_any(const sortid_scheme *scheme, sortid_time at,
 
 HOT sortid_status try_generate(const sortid_scheme *scheme, sortid_time at, sortid_output output,
                                void *out, size_t count, size_t *made, sortid_error *why) {
-    wide id;
+    u192 id;
     if (RARELY(count != 1 || at != SORTID_NOW || !scheme->shortcut || !can_output(scheme, output) ||
                !shortcut_id(scheme, &id)))
         return make_any(scheme, at, output, out, count, made, why);
@@ -166,7 +167,7 @@ sortid_status sortid_try_generate(const sortid_scheme *scheme, sortid_time at, s
 static sortid_status wait_in_sandbox(request *call, maker make) {
     sandbox *box = call->scheme->sandbox;
     call->random = &box->random;
-    lock_take(&box->lock, call->lineage);
+    lock_take(&box->lock, call->fork_stamp);
     sortid_status status = make(call);
     if (status == SORTID_BUSY && call->need == NEED_TIME) {
         box->now += call->scheme->info.tick;
@@ -187,9 +188,9 @@ sortid_status sortid_wait(const sortid_scheme *scheme, sortid_time at, sortid_er
     request_start(&call, scheme, at, NULL, why);
     if (scheme->sandbox)
         return wait_in_sandbox(&call, make);
-    TRY(random_prepare(call.random, call.lineage, why));
+    TRY(random_prepare(call.random, call.fork_stamp, why));
     sortid_status status = make(&call);
-    return status == SORTID_BUSY ? meet_need(&call) : status;
+    return status == SORTID_BUSY ? wait_for_need(&call) : status;
 }
 
 COLD sortid_status finish_waiting(const sortid_scheme *scheme, sortid_time at, sortid_output output,

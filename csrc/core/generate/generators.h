@@ -19,7 +19,7 @@ INTERNAL sortid_status cuid2_spell(request *call, char *out);
 
 /* ---- fresh.c ---- */
 
-INTERNAL_HOT wide draw_free_bits(const sortid_scheme *scheme, random_stream *random, wide fixed);
+INTERNAL_HOT u192 fresh_bits(const sortid_scheme *scheme, random_stream *random, u192 fixed);
 INTERNAL sortid_status fresh_ids(request *call);
 
 /* ---- gaps.c ---- */
@@ -27,13 +27,13 @@ INTERNAL sortid_status fresh_ids(request *call);
 #define GAP_BITS 48
 
 /* Whether a gap would change more than the free bits at the bottom of the lowest word. */
-INTERNAL_HOT bool carries(const sortid_scheme *scheme, wide id, uint64_t gap);
+INTERNAL_HOT bool gaps_would_carry(const sortid_scheme *scheme, u192 id, uint64_t gap);
 INTERNAL sortid_status gaps_live(request *call);
 
 /* ---- given.c ---- */
 
 /* One bit has this value in a tick's live ids and the other in its given ones. */
-INTERNAL uint64_t live_bit(const space *here, uint64_t tick);
+INTERNAL uint64_t given_live_bit(const space *here, uint64_t tick);
 /* Given ids whose free bit number `position` is the opposite of `live`. */
 INTERNAL sortid_status given_apart(request *call, space *here, uint64_t tick, unsigned position,
                                    uint64_t live);
@@ -49,8 +49,8 @@ INTERNAL sortid_status nanoid_spell(request *call, char *out);
 
 /* Moves `live` on by one id; its number, without the lowest bit, is live->number. */
 INTERNAL_HOT void narrow_step(progress *live, uint64_t tick, unsigned bits, random_stream *random);
-INTERNAL_HOT bool is_marked(const space *here, uint64_t tick);
-INTERNAL_HOT wide narrow_id(const sortid_scheme *scheme, const space *here, const progress *live);
+INTERNAL_HOT bool narrow_is_marked(const space *here, uint64_t tick);
+INTERNAL_HOT u192 narrow_id(const sortid_scheme *scheme, const space *here, const progress *live);
 INTERNAL_HOT sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t tick);
 INTERNAL sortid_status narrow_live(request *call);
 INTERNAL sortid_status narrow_given(request *call);
@@ -64,9 +64,9 @@ INTERNAL sortid_status narrow_shared(request *call);
 
 /* ---- shortcut.c ---- */
 
-INTERNAL_HOT bool shortcut_id(const sortid_scheme *scheme, wide *id);
+INTERNAL_HOT bool shortcut_id(const sortid_scheme *scheme, u192 *id);
 INTERNAL shortcut shortcut_for(const sortid_scheme *scheme);
 
 /* ---- wait.c ---- */
 
-INTERNAL sortid_status meet_need(const request *call);
+INTERNAL sortid_status wait_for_need(const request *call);

@@ -14,7 +14,7 @@ static uint64_t keyed_hash(const space *here, uint64_t purpose, uint64_t tick, u
     return siphash(here->key, tick, purpose << 32 | value);
 }
 
-uint64_t live_bit(const space *here, uint64_t tick) {
+uint64_t given_live_bit(const space *here, uint64_t tick) {
     return keyed_hash(here, FOR_LIVE_BIT, tick, 0) & 1;
 }
 
@@ -50,9 +50,9 @@ static sortid_status draw_given(request *call, space *here, uint64_t tick, unsig
 
 /* Turns numbers in the ids' lowest words into ids of one tick. */
 static void place_numbers(request *call, uint64_t tick) {
-    wide fixed = wide_or(call->scheme->base, place_tick(call->scheme, tick));
+    u192 fixed = u192_or(call->scheme->base, layout_place_tick(call->scheme, tick));
     for (size_t i = 0; i < call->count; i++)
-        call->ids[i] = wide_or(fixed, wide_of(place_free(call->scheme, call->ids[i].low)));
+        call->ids[i] = u192_or(fixed, u192_of(layout_place_free(call->scheme, call->ids[i].low)));
 }
 
 sortid_status given_apart(request *call, space *here, uint64_t tick, unsigned position,
@@ -70,7 +70,7 @@ sortid_status given_apart(request *call, space *here, uint64_t tick, unsigned po
 /* UUID v2 has no order to keep, so its live and given ids come from one counter. */
 static sortid_status shuffled_ids_locked(request *call, space *here) {
     uint64_t tick;
-    TRY(unordered_tick(call, &tick));
+    TRY(request_unordered_tick(call, &tick));
     TRY(draw_given(call, here, tick, call->scheme->free_bits));
     place_numbers(call, tick);
     return SORTID_OK;

@@ -31,12 +31,12 @@ void narrow_step(progress *live, uint64_t tick, unsigned bits, random_stream *ra
     }
 }
 
-bool is_marked(const space *here, uint64_t tick) {
+bool narrow_is_marked(const space *here, uint64_t tick) {
     return here->marked.valid && here->marked.tick == tick;
 }
 
-wide narrow_id(const sortid_scheme *scheme, const space *here, const progress *live) {
-    return wide_or(here->marked.bits, wide_of(place_free(scheme, live->number << 1)));
+u192 narrow_id(const sortid_scheme *scheme, const space *here, const progress *live) {
+    return u192_or(here->marked.bits, u192_of(layout_place_free(scheme, live->number << 1)));
 }
 
 sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t tick) {
@@ -47,11 +47,11 @@ sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t t
     }
     for (size_t i = 0, count = call->count; i < count; i++) {
         narrow_step(live, tick, scheme->free_bits - 1, call->random);
-        if (RARELY(!is_marked(here, live->tick))) {
+        if (RARELY(!narrow_is_marked(here, live->tick))) {
             if (live->tick > scheme->last_tick)
-                return refuse_last_tick(scheme, call->why);
-            wide fixed = wide_or(scheme->base, place_tick(scheme, live->tick));
-            fixed.low |= place_free(scheme, live_bit(here, live->tick));
+                return tick_refuse_last(scheme, call->why);
+            u192 fixed = u192_or(scheme->base, layout_place_tick(scheme, live->tick));
+            fixed.low |= layout_place_free(scheme, given_live_bit(here, live->tick));
             here->marked = (marked_tick){true, live->tick, fixed};
         }
         call->ids[i] = narrow_id(scheme, here, live);
@@ -61,14 +61,14 @@ sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t t
 
 HOT sortid_status narrow_live_locked(request *call, space *here) {
     uint64_t tick;
-    TRY(live_tick(call, here, &tick));
+    TRY(request_live_tick(call, here, &tick));
     return narrow_walk(call, here, &here->live, tick);
 }
 
 static sortid_status narrow_given_locked(request *call, space *here) {
     uint64_t tick;
-    TRY(unordered_tick(call, &tick));
-    return given_apart(call, here, tick, 0, live_bit(here, tick));
+    TRY(request_unordered_tick(call, &tick));
+    return given_apart(call, here, tick, 0, given_live_bit(here, tick));
 }
 
 MAKER(narrow_live)

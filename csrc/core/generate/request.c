@@ -2,12 +2,12 @@
 #include "../format/time.h"
 
 COLD void space_renew(space *here, request *call) {
-    bool first = here->lineage == 0;
-    bool forked = fork_number(here->lineage) != fork_number(call->lineage);
-    /* A thread may arrive with the lineage from just before a reseed. */
-    if (!forked && call->lineage < here->lineage)
+    bool first = here->fork_stamp == 0;
+    bool forked = fork_number(here->fork_stamp) != fork_number(call->fork_stamp);
+    /* A thread may arrive with the fork stamp from just before a reseed. */
+    if (!forked && call->fork_stamp < here->fork_stamp)
         return;
-    here->lineage = call->lineage;
+    here->fork_stamp = call->fork_stamp;
     if (call->scheme->sandbox && !first)
         return;
     if (first)
@@ -23,26 +23,26 @@ COLD void space_renew(space *here, request *call) {
     here->key[1] = random_bits(call->random, 64);
 }
 
-sortid_status in_space(request *call, sortid_status (*work)(request *, space *)) {
+sortid_status request_in_space(request *call, sortid_status (*work)(request *, space *)) {
     space *here = space_of(call->scheme);
     if (RARELY(!here))
-        return refuse_space(call->why);
-    lock_take(&here->lock, call->lineage);
-    if (RARELY(here->lineage != call->lineage))
+        return space_refuse(call->why);
+    lock_take(&here->lock, call->fork_stamp);
+    if (RARELY(here->fork_stamp != call->fork_stamp))
         space_renew(here, call);
     sortid_status status = work(call, here);
     lock_release(&here->lock);
     return status;
 }
 
-void widen_drift(space *here, const sortid_scheme *scheme) {
+void request_widen_drift(space *here, const sortid_scheme *scheme) {
     if (RARELY(scheme->info.max_drift > here->widest_drift))
         here->widest_drift = scheme->info.max_drift;
 }
 
-sortid_status live_tick(request *call, space *here, uint64_t *tick) {
+sortid_status request_live_tick(request *call, space *here, uint64_t *tick) {
     sortid_time now;
-    widen_drift(here, call->scheme);
+    request_widen_drift(here, call->scheme);
     bool steady = timeline_read(call->scheme, &here->line, here->widest_drift, &now);
     TRY(tick_at(call->scheme, now, tick, call->why));
     if (RARELY(!steady)) {
@@ -53,7 +53,7 @@ sortid_status live_tick(request *call, space *here, uint64_t *tick) {
     return SORTID_OK;
 }
 
-sortid_status unordered_tick(const request *call, uint64_t *tick) {
-    sortid_time at = call->at == SORTID_NOW ? scheme_clock(call->scheme) : call->at;
+sortid_status request_unordered_tick(const request *call, uint64_t *tick) {
+    sortid_time at = call->at == SORTID_NOW ? timeline_clock(call->scheme) : call->at;
     return tick_at(call->scheme, at, tick, call->why);
 }

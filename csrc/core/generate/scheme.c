@@ -37,7 +37,7 @@ static void choose_generators(sortid_scheme *scheme) {
     scheme->shortcut = shortcut_for(scheme);
 }
 
-sortid_status keep_or_free(sortid_scheme **scheme, sortid_status status) {
+sortid_status scheme_keep_or_free(sortid_scheme **scheme, sortid_status status) {
     if (status != SORTID_OK) {
         sortid_scheme_free(*scheme);
         *scheme = NULL;
@@ -49,8 +49,8 @@ sortid_status scheme_create(const char *spec, size_t len, sortid_scheme **out, s
     if (!(*out = calloc(1, sizeof **out)))
         return OUT_OF_MEMORY(why);
     (*out)->binding = &(*out)->own_binding;
-    TRY(keep_or_free(out, spec_read(spec, len, *out, why)));
-    if (has_trait(*out, SORTID_GENERATES))
+    TRY(scheme_keep_or_free(out, spec_read(spec, len, *out, why)));
+    if (scheme_has_trait(*out, SORTID_GENERATES))
         choose_generators(*out);
     return SORTID_OK;
 }
@@ -59,14 +59,14 @@ sortid_status sortid_scheme_restore(const char *spec, size_t len, const char *or
                                     size_t origin_len, sortid_scheme **out, sortid_error *why) {
     TRY(scheme_create(spec, len, out, why));
     sortid_scheme *scheme = *out;
-    if (!scheme->draws_positions || !has_trait(scheme, SORTID_GENERATES))
+    if (!scheme->draws_positions || !scheme_has_trait(scheme, SORTID_GENERATES))
         return SORTID_OK;
     if (scheme->state == STATE_DEFAULT)
         folder_pin_chosen();
     if (scheme->state != STATE_NONE)
         return SORTID_OK;
-    return keep_or_free(out, origin_len ? memory_rejoin(scheme, origin, origin_len, why)
-                                        : memory_join(scheme, why));
+    return scheme_keep_or_free(out, origin_len ? memory_rejoin(scheme, origin, origin_len, why)
+                                               : memory_join(scheme, why));
 }
 
 sortid_status sortid_scheme_new(const char *spec, size_t len, sortid_scheme **out,

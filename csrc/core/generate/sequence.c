@@ -9,7 +9,7 @@
 #include "../state/record.h"
 #include "request.h"
 
-static sortid_status busy(request *call, need what, uint64_t unit, uint64_t delay) {
+static sortid_status answer_busy(request *call, need what, uint64_t unit, uint64_t delay) {
     call->need = what;
     call->unit = unit;
     call->delay = delay;
@@ -19,12 +19,12 @@ static sortid_status busy(request *call, need what, uint64_t unit, uint64_t dela
 COLD sortid_status refuse_clock(const request *call, const char *behind_what, sortid_time wall,
                                 sortid_time then) {
     /* A lease's time and state in memory cannot be reset. */
-    bool resets = has_trait(call->scheme, SORTID_SHARES_STATE) && !call->scheme->lease_mask;
+    bool resets = scheme_has_trait(call->scheme, SORTID_SHARES_STATE) && !call->scheme->lease_mask;
     return FAIL(
         call->why, CLOCK,
         "the clock reads %s, more than max_drift before %s (%s), so ids could repeat; wait, "
         "or correct the clock%s",
-        show_time(wall).text, behind_what, show_time(then).text,
+        iso8601_show(wall).text, behind_what, iso8601_show(then).text,
         resets ? "; if it had run ahead, stop this worker's processes and see `sortid state "
                  "--reset`"
                : "");
@@ -46,7 +46,7 @@ HOT sortid_status bound_file(request *call, space *here, state_file **file) {
         (void)timeline_read(scheme, &here->line, scheme->info.max_drift, &now);
         TRY(tick_at(scheme, now, &tick, call->why));
     }
-    return busy(call, scheme->lease_mask ? NEED_LEASE : NEED_FILE, tick, 0);
+    return answer_busy(call, scheme->lease_mask ? NEED_LEASE : NEED_FILE, tick, 0);
 }
 
 /* The tick for live ids after position `next`, whose own tick may lead the clock by `carry`.
@@ -56,16 +56,16 @@ HOT sortid_status shared_tick(request *call, space *here, uint64_t next, uint64_
     const sortid_scheme *scheme = call->scheme;
     timeline *line = &here->line;
     *tick = 0;
-    widen_drift(here, scheme);
+    request_widen_drift(here, scheme);
     if (RARELY(!timeline_read(scheme, line, scheme->info.max_drift, now)))
         return refuse_clock(call, "its earlier reading", line->wall, line->highest);
     TRY(tick_at(scheme, *now, tick, call->why));
-    uint64_t used = next ? (next - 1) >> unit_bits_of(scheme) : 0;
+    uint64_t used = next ? (next - 1) >> record_unit_bits(scheme) : 0;
     if (RARELY(used > *tick + carry)) {
         *now = tick_start(scheme, used - carry);
         if (time_between(line->wall, *now) > (uint64_t)scheme->info.max_drift)
             return refuse_clock(call, "the last id", line->wall, *now);
-        timeline_ride_from(scheme, line, *now);
+        timeline_catch_up_from(scheme, line, *now);
         TRY(tick_at(scheme, *now, tick, call->why));
     }
     return SORTID_OK;
@@ -76,27 +76,27 @@ HOT sortid_status check_limits(request *call, const state_file *file, uint64_t t
                                sortid_time now) {
     const sortid_scheme *scheme = call->scheme;
     /* A grant raises the floor before the ceiling, so read them the other way round. */
-    uint64_t ceiling = scheme->lease_mask ? limit_of(&file->record->ceiling) : file->usable;
-    uint64_t floor = limit_of(&file->record->floor);
+    uint64_t ceiling = scheme->lease_mask ? record_limit(&file->record->ceiling) : file->usable;
+    uint64_t floor = record_limit(&file->record->floor);
     if (tick >= floor && tick + reach < ceiling)
         return SORTID_OK;
     if (tick + reach >= UNIT_MAX)
-        return refuse_last_tick(scheme, call->why);
+        return tick_refuse_last(scheme, call->why);
     if (scheme->lease_mask) {
         uint64_t until = floor < ceiling ? time_between(now, tick_start(scheme, floor)) : 0;
-        return busy(call, NEED_LEASE, tick, until);
+        return answer_busy(call, NEED_LEASE, tick, until);
     }
     if (tick >= floor)
-        return busy(call, NEED_SYNC, tick + reach, 0);
+        return answer_busy(call, NEED_SYNC, tick + reach, 0);
     if (scheme->backfill)
         return FAIL(call->why, RANGE,
                     "after a crash or reboot this backfill can go on only from %s; use another "
                     "worker number for earlier times",
-                    show_time(tick_start(scheme, floor)).text);
+                    iso8601_show(tick_start(scheme, floor)).text);
     uint64_t delay = time_between(now, tick_start(scheme, floor));
     if (delay > (uint64_t)scheme->info.max_drift + 2 * (CEILING_LEAD + (uint64_t)scheme->info.tick))
         return refuse_clock(call, "the state file's ceiling", now, tick_start(scheme, floor));
-    return busy(call, NEED_TIME, tick, delay);
+    return answer_busy(call, NEED_TIME, tick, delay);
 }
 
 /* Takes what the request wants of a tick's positions from `next` on. False if another process
@@ -113,7 +113,7 @@ HOT bool take_positions(request *call, state_record *record, uint64_t seen, uint
         return false;
     uint64_t fixed = record->worker | tick << scheme->time.shift;
     for (size_t i = 0; i < count; i++)
-        call->ids[i] = wide_of(fixed | ((first + i) & mask) << scheme->sequence.shift);
+        call->ids[i] = u192_of(fixed | ((first + i) & mask) << scheme->sequence.shift);
     call->count = count;
     *next = first + count;
     return true;
@@ -140,9 +140,9 @@ HOT sortid_status numbered_take(request *call, space *here, space *worker, state
         TRY(check_limits(call, file, tick, 0, now));
         if (is_full(scheme, next, tick))
             return tick == scheme->last_tick
-                       ? refuse_last_tick(scheme, call->why)
-                       : busy(call, NEED_TIME, tick,
-                              time_between(now, tick_start(scheme, tick + 1)));
+                       ? tick_refuse_last(scheme, call->why)
+                       : answer_busy(call, NEED_TIME, tick,
+                                     time_between(now, tick_start(scheme, tick + 1)));
         if (call->count == 0)
             return SORTID_OK;
         if (!take_positions(call, record, seen, tick, &next))
@@ -161,7 +161,7 @@ HOT sortid_status numbered_draw(request *call, space *here) {
     /* Other specs and folders may use this worker too. Its lock is always the inner one. */
     space *worker = file->home;
     if (worker != here)
-        lock_take(&worker->lock, call->lineage);
+        lock_take(&worker->lock, call->fork_stamp);
     sortid_status status = numbered_take(call, here, worker, file);
     if (worker != here)
         lock_release(&worker->lock);
@@ -198,12 +198,12 @@ static sortid_status numbered_backfill_locked(request *call, space *here) {
         if (used > tick)
             return FAIL(call->why, RANGE,
                         "backfill times must not decrease: %s is before %s; sort the rows by time",
-                        show_time(call->at).text, show_time(tick_start(scheme, used)).text);
+                        iso8601_show(call->at).text, iso8601_show(tick_start(scheme, used)).text);
         if (is_full(scheme, next, tick))
             return FAIL(call->why, RANGE,
                         "the %" PRIu64 " ids of the tick at %s are used up; backfill the rest with "
                         "another worker number",
-                        low_ones(scheme->sequence.bits) + 1, show_time(call->at).text);
+                        low_ones(scheme->sequence.bits) + 1, iso8601_show(call->at).text);
         TRY(check_limits(call, file, tick, 0, call->at));
         if (call->count == 0)
             return SORTID_OK;
@@ -232,13 +232,13 @@ static sortid_status ticket_live_locked(request *call, space *here) {
     TRY(bound_file(call, here, &file));
     for (;;) {
         uint64_t seen = atomic_load(&file->record->next);
-        uint64_t skipped = tickets_in(limit_of(&file->record->floor));
+        uint64_t skipped = tickets_in(record_limit(&file->record->floor));
         uint64_t first = ticket_after(info, greatest(greatest(seen, here->next_live), skipped));
         if (first == 0)
             return FAIL(call->why, RANGE, "no tickets are left below 2^64");
         uint64_t block = (first - 1) >> TICKET_BLOCK_BITS;
         if (block >= file->usable)
-            return busy(call, NEED_SYNC, block, 0);
+            return answer_busy(call, NEED_SYNC, block, 0);
         if (call->count == 0)
             return SORTID_OK;
         uint64_t highest = tickets_in(file->usable);
@@ -247,7 +247,7 @@ static sortid_status ticket_live_locked(request *call, space *here) {
         if (!record_advance(file->record, seen, last))
             continue;
         for (size_t i = 0; i < count; i++)
-            call->ids[i] = wide_of(first + i * info->step);
+            call->ids[i] = u192_of(first + i * info->step);
         call->count = count;
         here->next_live = last;
         return SORTID_OK;
@@ -256,7 +256,7 @@ static sortid_status ticket_live_locked(request *call, space *here) {
 
 /* Druuids on a state file: all processes take the walk of narrow.c together. */
 HOT sortid_status narrow_shared_draw(request *call, space *here) {
-    unsigned bits = unit_bits_of(call->scheme);
+    unsigned bits = record_unit_bits(call->scheme);
     state_file *file;
     TRY(bound_file(call, here, &file));
     state_record *record = file->record;

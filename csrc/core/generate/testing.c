@@ -44,7 +44,7 @@ sortid_status sortid_testing_new(const char *spec, size_t len, sortid_time now, 
     *out = NULL;
     TRY(check_clock_setting(now, why));
     TRY(scheme_create(spec, len, out, why));
-    return keep_or_free(out, attach_sandbox(*out, now, seed, why));
+    return scheme_keep_or_free(out, attach_sandbox(*out, now, seed, why));
 }
 
 sortid_status sortid_testing_set_clock(const sortid_scheme *scheme, sortid_time now,
@@ -52,7 +52,7 @@ sortid_status sortid_testing_set_clock(const sortid_scheme *scheme, sortid_time 
     if (!scheme->sandbox)
         return FAIL(why, UNSUPPORTED, "only a scheme from the testing module has a clock to set");
     TRY(check_clock_setting(now, why));
-    lock_take(&scheme->sandbox->lock, lineage_now());
+    lock_take(&scheme->sandbox->lock, fork_stamp_now());
     scheme->sandbox->now = now;
     lock_release(&scheme->sandbox->lock);
     return SORTID_OK;

@@ -20,7 +20,7 @@ static sortid_status open_own_file(const disk_order *order, sortid_error *why) {
 static sortid_status sync_own_file(const disk_order *order, sortid_error *why) {
     const sortid_scheme *scheme = order->scheme;
     space *here = space_of(scheme);
-    lock_take(&here->lock, lineage_now());
+    lock_take(&here->lock, fork_stamp_now());
     state_file *file = scheme->binding->file;
     uint64_t lead = file ? file->lead : 0;
     if (file)
@@ -39,30 +39,30 @@ static sortid_status sync_own_file(const disk_order *order, sortid_error *why) {
 }
 
 /* What moves id time on: the wall clock, and after a step back the monotonic one. */
-static sortid_time driving_clock(bool riding) {
-    return riding ? clock_monotonic() : clock_wall();
+static sortid_time driving_clock(bool catching_up) {
+    return catching_up ? clock_monotonic() : clock_wall();
 }
 
 static sortid_status sleep_for_clock(const request *call) {
     space *here = space_of(call->scheme);
-    lock_take(&here->lock, call->lineage);
-    bool riding = here->line.riding;
+    lock_take(&here->lock, call->fork_stamp);
+    bool catching_up = here->line.catching_up;
     lock_release(&here->lock);
-    sortid_time before = driving_clock(riding);
-    sleep_for((sortid_time)least(call->delay, LONGEST_SLEEP));
+    sortid_time before = driving_clock(catching_up);
+    thread_sleep((sortid_time)least(call->delay, LONGEST_SLEEP));
     /* WebAssembly's host does the sleeping later, and watches the clock itself. */
-    for (sortid_time stood = 0; HAS_FILES && driving_clock(riding) == before;
+    for (sortid_time stood = 0; HAS_FILES && driving_clock(catching_up) == before;
          stood += SORTID_MILLISECOND) {
         if (stood >= LONGEST_STANDSTILL)
             return FAIL(call->why, CLOCK,
                         "the next id needs a later tick, and the clock stands still; let it run, "
                         "or in a test use a scheme from the testing module");
-        sleep_for(SORTID_MILLISECOND);
+        thread_sleep(SORTID_MILLISECOND);
     }
     return SORTID_OK;
 }
 
-sortid_status meet_need(const request *call) {
+sortid_status wait_for_need(const request *call) {
     disk_order order = {.scheme = call->scheme, .from = call->unit};
     order.work = call->need == NEED_FILE    ? open_own_file
                  : call->need == NEED_SYNC  ? sync_own_file

@@ -29,7 +29,7 @@ static bool worker_in_name(const sortid_scheme *scheme, const char *name, uint64
         memcmp(name, scheme->space_name, digits) != 0 ||
         !same_text(name + 2 * digits + 1, STATE_SUFFIX))
         return false;
-    wide number;
+    u192 number;
     if (!codec_read(&hex_codec, name + digits + 1, digits, (unsigned)digits, &number))
         return false;
     *worker = number.low;
@@ -48,8 +48,8 @@ static void consider_lease(void *context, const char *name) {
     search->contended |= status == SORTID_BUSY;
     if (status != SORTID_OK)
         return;
-    uint64_t ceiling = limit_of(&file->record->ceiling);
-    uint64_t start = greatest(limit_of(&file->record->floor), search->tick);
+    uint64_t ceiling = record_limit(&file->record->ceiling);
+    uint64_t start = greatest(record_limit(&file->record->floor), search->tick);
     if (start < ceiling && (!search->best || start < search->best_start ||
                             (start == search->best_start && ceiling > search->best_ceiling))) {
         state_file *worse = search->best;
@@ -70,7 +70,7 @@ sortid_status lease_find(const disk_order *order, sortid_error *why) {
         search = (lease_search){.scheme = scheme, .folder = &folder, .tick = order->from};
         int error = folder_visit(folder.path.text, consider_lease, &search);
         if (error && error != ENOENT)
-            return refuse_folder(scheme, "look for a lease in", folder.path.text, error, why);
+            return state_refuse_folder(scheme, "look for a lease in", folder.path.text, error, why);
         if (search.best || !search.contended)
             break;
         TRY(state_await_lock(&folder, &waited, why));
@@ -79,14 +79,14 @@ sortid_status lease_find(const disk_order *order, sortid_error *why) {
         return FAIL(why, STATE,
                     "no lease in %s reaches the present; is sortidd running with this spec, "
                     "--lease and this folder, and can it reach its store?%s%s",
-                    quote_path(folder.path.text).text, search.refusal.status ? " Also, " : "",
+                    error_quote_path(folder.path.text).text, search.refusal.status ? " Also, " : "",
                     search.refusal.message);
     state_bind(scheme, &scheme->binding->file, search.best);
     sortid_time start = tick_start(scheme, search.best_start);
     if (time_between(tick_start(scheme, order->from), start) >
         (uint64_t)scheme->info.max_drift + CEILING_LEAD)
         return FAIL(why, STATE, "the lease starts only at %s; try again then",
-                    show_time(start).text);
+                    iso8601_show(start).text);
     return folder_keep(scheme, &folder, why);
 }
 
@@ -114,14 +114,14 @@ static sortid_status lease_write(const disk_order *order, sortid_error *why) {
     space *home = file->home;
     /* A store can wait for the disk, and the first of them must not do so under the lock. */
     atomic_fetch_add(&record->syncs, 1);
-    lock_take(&home->lock, lineage_now());
+    lock_take(&home->lock, fork_stamp_now());
     /* If the file was lost, its users still issue the old time, so this one gets only the new. */
     uint64_t floor = greatest(order->from, home->granted);
     /* The floor goes first, so that no reader sees the ticks between two leases as usable. */
-    if (floor > limit_of(&record->ceiling) && order->to > limit_of(&record->ceiling))
-        raise_limit(record, &record->floor, least(floor, order->to));
-    raise_limit(record, &record->ceiling, order->to);
-    home->granted = greatest(home->granted, limit_of(&record->ceiling));
+    if (floor > record_limit(&record->ceiling) && order->to > record_limit(&record->ceiling))
+        record_raise_limit(record, &record->floor, least(floor, order->to));
+    record_raise_limit(record, &record->ceiling, order->to);
+    home->granted = greatest(home->granted, record_limit(&record->ceiling));
     lock_release(&home->lock);
     sortid_status status = state_flush(scheme, file, why);
     state_bind(scheme, &scheme->binding->granted, file);
@@ -147,13 +147,13 @@ static sortid_status lease_check_file(const disk_order *order, sortid_error *why
     os_file os;
     state_record *record = NULL;
     TRY(folder_of(scheme, &folder, why));
-    path_in(&folder.path, scheme, order->worker, &path);
+    folder_path_of(&folder.path, scheme, order->worker, &path);
     int error = file_open(path.text, true, &os);
     if (error)
         return error == ENOENT
                    ? SORTID_OK
-                   : refuse_folder(scheme, "open the state file", path.text, error, why);
-    sortid_status status = map_checked(scheme, order->worker, &os, path.text, &record, why);
+                   : state_refuse_folder(scheme, "open the state file", path.text, error, why);
+    sortid_status status = state_map_checked(scheme, order->worker, &os, path.text, &record, why);
     if (record)
         file_unmap(record, sizeof *record);
     file_close(&os);

@@ -2,8 +2,8 @@
 #include "../base/vector.h"
 #include "platform.h"
 
-uint32_t fork_number(uint64_t lineage) {
-    return (uint32_t)(lineage >> RESEED_BITS);
+uint32_t fork_number(uint64_t fork_stamp) {
+    return (uint32_t)(fork_stamp >> RESEED_BITS);
 }
 
 #ifdef __GLIBC__
@@ -37,17 +37,17 @@ COLD void lock_contend(spin_lock *lock, uint32_t me) {
             for (unsigned i = 0; i < 128U << round; i++)
                 pause_processor();
         else if (round < 12)
-            yield_processor();
+            thread_yield();
         else
-            sleep_for(SORTID_MILLISECOND / 20);
+            thread_sleep(SORTID_MILLISECOND / 20);
         if (atomic_load_explicit(lock, memory_order_relaxed) != me && lock_try(lock, me))
             return;
     }
 }
 
-void lock_take(spin_lock *lock, uint64_t lineage) {
-    if (!IS_ONLY_THREAD && RARELY(!lock_try(lock, fork_number(lineage))))
-        lock_contend(lock, fork_number(lineage));
+void lock_take(spin_lock *lock, uint64_t fork_stamp) {
+    if (!IS_ONLY_THREAD && RARELY(!lock_try(lock, fork_number(fork_stamp))))
+        lock_contend(lock, fork_number(fork_stamp));
 }
 
 void lock_release(spin_lock *lock) {

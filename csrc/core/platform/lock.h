@@ -6,6 +6,6 @@
 
 typedef _Atomic uint32_t spin_lock;
 
-INTERNAL_HOT uint32_t fork_number(uint64_t lineage);
-INTERNAL_HOT void lock_take(spin_lock *lock, uint64_t lineage);
+INTERNAL_HOT uint32_t fork_number(uint64_t fork_stamp);
+INTERNAL_HOT void lock_take(spin_lock *lock, uint64_t fork_stamp);
 INTERNAL_HOT void lock_release(spin_lock *lock);

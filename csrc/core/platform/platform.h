@@ -14,8 +14,8 @@ INTERNAL_HOT sortid_time clock_wall_second(void);
 INTERNAL_HOT sortid_time clock_heartbeat(void);
 INTERNAL sortid_time clock_monotonic(void);
 /* May return early on a signal. */
-INTERNAL void sleep_for(sortid_time duration);
-INTERNAL void yield_processor(void);
+INTERNAL void thread_sleep(sortid_time duration);
+INTERNAL void thread_yield(void);
 
 /* ---- Threads ---- */
 
@@ -33,19 +33,20 @@ INTERNAL bool errand_run(errand *work, sortid_time patience);
 
 /* One pause in a wait for another thread or process that has lasted `waited`; gives its length.
  * Counting pauses needs no clock, so neither a step nor a stopped process ends such a wait. */
-INTERNAL sortid_time back_off(sortid_time waited);
+INTERNAL sortid_time thread_back_off(sortid_time waited);
 
 /* ---- Entropy and forks ---- */
 
 INTERNAL int entropy_fill(uint8_t *out, size_t size);
 
-/* A lineage is never 0. Its high bits change in a forked child and its low bits on a reseed. */
+/* The fork stamp tells whether random state may have been copied since it was drawn. Its high bits,
+ * the fork number, change in a forked child, and its low bits on a reseed. It is never 0. */
 #define RESEED_BITS 40
-INTERNAL_HOT uint64_t lineage_now(void);
-INTERNAL void lineage_renew(void);
+INTERNAL_HOT uint64_t fork_stamp_now(void);
+INTERNAL void fork_stamp_renew(void);
 
 /* Zeroed memory that children forked later share; never freed. NULL if there is none. */
-INTERNAL void *shared_memory(size_t size);
+INTERNAL void *map_shared(size_t size);
 
 /* ---- Files ---- */
 
@@ -76,11 +77,11 @@ typedef enum lock_kind { LOCK_SHARED, LOCK_SOLE } lock_kind;
 typedef void (*name_visitor)(void *context, const char *name);
 
 /* Writes $SORTID_STATE_DIR as it stands; false if it is unset or empty. */
-INTERNAL bool chosen_folder(builder *out);
+INTERNAL bool folder_chosen(builder *out);
 /* Writes the user's folder for state; false if there is none. */
-INTERNAL bool user_folder(builder *out);
+INTERNAL bool folder_of_user(builder *out);
 /* False if the path is relative and the working folder cannot be told. */
-INTERNAL bool absolute_path(const char *path, builder *out);
+INTERNAL bool path_make_absolute(const char *path, builder *out);
 /* Differs after every start of the system; 0 if that cannot be told. */
 INTERNAL uint64_t boot_number(void);
 

@@ -44,13 +44,13 @@ sortid_time clock_monotonic(void) {
     return clock_read(CLOCK_MONOTONIC);
 }
 
-void sleep_for(sortid_time duration) {
+void thread_sleep(sortid_time duration) {
     struct timespec span = {.tv_sec = (time_t)(duration / SORTID_SECOND),
                             .tv_nsec = (long)(duration % SORTID_SECOND * 100)};
     nanosleep(&span, NULL);
 }
 
-void yield_processor(void) {
+void thread_yield(void) {
     sched_yield();
 }
 
@@ -80,7 +80,7 @@ void *map_anonymous(size_t size, int sharing) {
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-void *shared_memory(size_t size) {
+void *map_shared(size_t size) {
     return map_anonymous(size, MAP_SHARED);
 }
 #endif

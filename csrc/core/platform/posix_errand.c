@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <sys/select.h>
 
-sortid_time back_off(sortid_time waited) {
+sortid_time thread_back_off(sortid_time waited) {
     uint64_t microseconds = least(20 + (uint64_t)waited / 80, 20000);
     struct timeval span = {.tv_usec = (suseconds_t)microseconds};
     bool interrupted = select(0, NULL, NULL, NULL, &span) != 0;
@@ -43,7 +43,7 @@ bool errand_run(errand *work, sortid_time patience) {
         return true;
     }
     for (sortid_time waited = 0; waited < patience && !atomic_load(&work->one_has_left);)
-        waited += back_off(waited);
+        waited += thread_back_off(waited);
     if (atomic_exchange(&work->one_has_left, true)) {
         pthread_join(thread, NULL);
         return true;

@@ -21,16 +21,16 @@ static int outcome(long result) {
     return result >= 0 ? 0 : errno ? errno : EIO;
 }
 
-bool chosen_folder(builder *out) {
+bool folder_chosen(builder *out) {
     const char *chosen = getenv("SORTID_STATE_DIR");
-    append(out, "%s", chosen ? chosen : "");
+    builder_append(out, "%s", chosen ? chosen : "");
     return out->len > 0;
 }
 
-bool user_folder(builder *out) {
+bool folder_of_user(builder *out) {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (state && *state == '/') {
-        append(out, "%s/sortid", state);
+        builder_append(out, "%s/sortid", state);
         return true;
     }
     char storage[4096];
@@ -40,17 +40,17 @@ bool user_folder(builder *out) {
                    ? user->pw_dir
                    : NULL;
     if (home)
-        append(out, "%s/" STATE_UNDER_HOME "/sortid", home);
+        builder_append(out, "%s/" STATE_UNDER_HOME "/sortid", home);
     return home != NULL;
 }
 
-bool absolute_path(const char *path, builder *out) {
+bool path_make_absolute(const char *path, builder *out) {
     char here[PATH_SIZE];
     if (*path != '/' && !getcwd(here, sizeof here))
         return false;
     if (*path != '/')
-        append(out, "%s/", here);
-    append(out, "%s", path);
+        builder_append(out, "%s/", here);
+    builder_append(out, "%s", path);
     return true;
 }
 
@@ -98,7 +98,7 @@ int folder_sync(const char *path) {
 
 int folder_make(const char *path) {
     char part[PATH_SIZE];
-    size_t len = deliver(path, strlen(path), part, sizeof part - 3);
+    size_t len = text_deliver(path, strlen(path), part, sizeof part - 3);
     if (len >= sizeof part - 3)
         return ENAMETOOLONG;
     for (size_t end = 1; end <= len; end++) {

@@ -26,12 +26,12 @@ sortid_time clock_monotonic(void) {
     return (sortid_time)(host_monotonic_ms() * SORTID_MILLISECOND);
 }
 
-void sleep_for(sortid_time duration) {
+void thread_sleep(sortid_time duration) {
     host_sleep_ms((double)duration / SORTID_MILLISECOND);
 }
 
 /* Only a wait for a lock yields, and one thread takes none. */
-void yield_processor(void) {
+void thread_yield(void) {
     __builtin_trap();
 }
 
@@ -39,17 +39,17 @@ int entropy_fill(uint8_t *out, size_t size) {
     return host_fill_random(out, size) ? 0 : ENOSYS;
 }
 
-static uint64_t lineage_of_instance = UINT64_C(1) << RESEED_BITS;
+static uint64_t stamp_of_instance = UINT64_C(1) << RESEED_BITS;
 
-uint64_t lineage_now(void) {
-    return lineage_of_instance;
+uint64_t fork_stamp_now(void) {
+    return stamp_of_instance;
 }
 
-void lineage_renew(void) {
-    lineage_of_instance++;
+void fork_stamp_renew(void) {
+    stamp_of_instance++;
 }
 
-void *shared_memory(size_t size) {
+void *map_shared(size_t size) {
     return calloc(1, size);
 }
 
@@ -63,20 +63,20 @@ bool errand_run(errand *work, sortid_time patience) {
     return true;
 }
 
-sortid_time back_off(sortid_time waited) {
+sortid_time thread_back_off(sortid_time waited) {
     __builtin_trap();
 }
 
-bool chosen_folder(builder *out) {
+bool folder_chosen(builder *out) {
     return false;
 }
 
-bool user_folder(builder *out) {
+bool folder_of_user(builder *out) {
     return false;
 }
 
-bool absolute_path(const char *path, builder *out) {
-    append(out, "%s", path);
+bool path_make_absolute(const char *path, builder *out) {
+    builder_append(out, "%s", path);
     return true;
 }
 

@@ -40,16 +40,16 @@ sortid_time clock_monotonic(void) {
            count.QuadPart % per_second.QuadPart * SORTID_SECOND / per_second.QuadPart;
 }
 
-void sleep_for(sortid_time duration) {
+void thread_sleep(sortid_time duration) {
     /* Sleep(1) can take 16 ms, so the rest of a millisecond is only yielded. */
     Sleep((DWORD)(duration / SORTID_MILLISECOND));
 }
 
-void yield_processor(void) {
+void thread_yield(void) {
     SwitchToThread();
 }
 
-sortid_time back_off(sortid_time waited) {
+sortid_time thread_back_off(sortid_time waited) {
     (void)waited;
     Sleep(15);
     return 15 * SORTID_MILLISECOND;
@@ -79,17 +79,17 @@ int entropy_fill(uint8_t *out, size_t size) {
     return BCryptGenRandom(NULL, out, (ULONG)size, BCRYPT_USE_SYSTEM_PREFERRED_RNG) >= 0 ? 0 : EIO;
 }
 
-static _Atomic uint64_t process_lineage = UINT64_C(1) << RESEED_BITS;
+static _Atomic uint64_t stamp_of_process = UINT64_C(1) << RESEED_BITS;
 
-uint64_t lineage_now(void) {
-    return atomic_load_explicit(&process_lineage, memory_order_relaxed);
+uint64_t fork_stamp_now(void) {
+    return atomic_load_explicit(&stamp_of_process, memory_order_relaxed);
 }
 
-void lineage_renew(void) {
-    atomic_fetch_add(&process_lineage, 1);
+void fork_stamp_renew(void) {
+    atomic_fetch_add(&stamp_of_process, 1);
 }
 
-void *shared_memory(size_t size) {
+void *map_shared(size_t size) {
     return calloc(1, size);
 }
 #endif

@@ -20,7 +20,7 @@ static const wchar_t *to_native(const char *path, native_path *out) {
 static void append_native(builder *out, const wchar_t *path) {
     char text[PATH_SIZE];
     if (WideCharToMultiByte(CP_UTF8, 0, path, -1, text, sizeof text, NULL, NULL))
-        append(out, "%s", text);
+        builder_append(out, "%s", text);
 }
 
 static int outcome(BOOL succeeded) {
@@ -58,18 +58,18 @@ static bool append_variable(builder *out, const wchar_t *name) {
     return true;
 }
 
-bool chosen_folder(builder *out) {
+bool folder_chosen(builder *out) {
     return append_variable(out, L"SORTID_STATE_DIR");
 }
 
-bool user_folder(builder *out) {
+bool folder_of_user(builder *out) {
     if (!append_variable(out, L"LOCALAPPDATA"))
         return false;
-    append(out, "\\sortid");
+    builder_append(out, "\\sortid");
     return true;
 }
 
-bool absolute_path(const char *path, builder *out) {
+bool path_make_absolute(const char *path, builder *out) {
     native_path native, whole;
     DWORD len = GetFullPathNameW(to_native(path, &native), LENGTH_OF(whole.text), whole.text, NULL);
     if (len == 0 || len >= LENGTH_OF(whole.text))
@@ -108,7 +108,7 @@ int folder_sync(const char *path) {
 int folder_visit(const char *path, name_visitor visit, void *context) {
     char pattern[PATH_SIZE + 2];
     builder all = BUILDER(pattern);
-    append(&all, "%s\\*", path);
+    builder_append(&all, "%s\\*", path);
     native_path native;
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileW(to_native(pattern, &native), &entry);
@@ -138,7 +138,7 @@ int file_remove(const char *path) {
 int file_publish(const char *path, const void *content, size_t size) {
     char draft[PATH_SIZE + 64];
     builder name = BUILDER(draft);
-    append(&name, "%s.%lu-%" PRId64 ".new", path, GetCurrentThreadId(), clock_monotonic());
+    builder_append(&name, "%s.%lu-%" PRId64 ".new", path, GetCurrentThreadId(), clock_monotonic());
     HANDLE handle = open_handle(draft, GENERIC_WRITE, CREATE_NEW);
     if (handle == INVALID_HANDLE_VALUE)
         return outcome(FALSE);

@@ -13,11 +13,11 @@ COLD sortid_status refuse_field_name(const sortid_scheme *scheme, const char *na
                                      const char *fault, sortid_error *why) {
     char valid[SORTID_FIELDS_MAX * (FIELD_NAME_SIZE + 2)];
     builder list = BUILDER(valid);
-    EACH_PIECE (part, scheme)
+    EACH_SEGMENT (part, scheme)
         if (part->name && field_named(scheme, part->name) == part)
-            append_item(&list, part->name);
-    return FAIL(why, SPEC, "the field %s %s %s; its fields are %s", quote_string(name).text, fault,
-                scheme->info.name, valid);
+            builder_append_item(&list, part->name);
+    return FAIL(why, SPEC, "the field %s %s %s; its fields are %s", error_quote_string(name).text,
+                fault, scheme->info.name, valid);
 }
 
 static bool is_integer_text(const char *text) {
@@ -25,47 +25,48 @@ static bool is_integer_text(const char *text) {
     return *text && strspn(text, DECIMAL) == strlen(text);
 }
 
-static sortid_status read_field(const sortid_scheme *scheme, const piece *first, const char *text,
-                                wide *value, sortid_error *why) {
+static sortid_status read_field(const sortid_scheme *scheme, const segment *first, const char *text,
+                                u192 *value, sortid_error *why) {
     if (first->role == SORTID_ROLE_TIME && !is_integer_text(text)) {
         sortid_time time = 0;
         uint64_t tick;
         TRY(sortid_parse_time(text, strlen(text), &time, why));
         TRY(tick_at(scheme, time, &tick, why));
-        *value = wide_left(wide_of(tick), lost_bits(scheme, first));
+        *value = u192_left(u192_of(tick), field_lost_bits(scheme, first));
         return SORTID_OK;
     }
     if (!is_integer_text(text))
-        return FAIL(why, SPEC, "%s=%s is not a whole number", first->name, quote_string(text).text);
+        return FAIL(why, SPEC, "%s=%s is not a whole number", first->name,
+                    error_quote_string(text).text);
     bool constant = first->role == SORTID_ROLE_CONSTANT;
-    wide highest = constant       ? wide_of(first->value)
-                   : first->limit ? wide_of(first->limit - 1)
+    u192 highest = constant       ? u192_of(first->value)
+                   : first->limit ? u192_of(first->limit - 1)
                                   : field_take(scheme, first->name, scheme->all);
-    if (read_decimal(text, strlen(text), value) && !wide_less(highest, *value) &&
+    if (radix_read_decimal(text, strlen(text), value) && !u192_less(highest, *value) &&
         (!constant || value->low == first->value) &&
-        !(value->low & low_ones(lost_bits(scheme, first))))
+        !(value->low & low_ones(field_lost_bits(scheme, first))))
         return SORTID_OK;
-    char most[WIDE_DECIMAL_DIGITS + 1];
+    char most[U192_DECIMAL_DIGITS + 1];
     codec_write(&decimal_codec, highest, 0, most);
     return FAIL(why, RANGE, "%s=%s does not fit in a %s; expected %s%s%s", first->name,
-                quote_string(text).text, scheme->info.name, constant ? "" : "0 to ", most,
-                lost_bits(scheme, first) ? ", with the lowest 32 bits zero" : "");
+                error_quote_string(text).text, scheme->info.name, constant ? "" : "0 to ", most,
+                field_lost_bits(scheme, first) ? ", with the lowest 32 bits zero" : "");
 }
 
-static sortid_status build_bits(const sortid_scheme *scheme, const pair_list *fields, wide *bits,
+static sortid_status build_bits(const sortid_scheme *scheme, const pair_list *fields, u192 *bits,
                                 sortid_error *why) {
     *bits = scheme->constant_bits;
-    EACH_PIECE (part, scheme)
+    EACH_SEGMENT (part, scheme)
         if (part->setting == SORTID_FIXED)
-            *bits = wide_or(*bits, piece_place(part, wide_of(part->value)));
+            *bits = u192_or(*bits, segment_place(part, u192_of(part->value)));
     for (const pair *field = fields->pairs; field < fields->pairs + fields->count; field++) {
-        const piece *first = field_named(scheme, field->key);
-        if (!first || is_repeat(fields, field))
+        const segment *first = field_named(scheme, field->key);
+        if (!first || pairs_is_repeat(fields, field))
             return refuse_field_name(scheme, field->key,
                                      first ? "is repeated for" : "is unknown to", why);
-        wide value = {0, 0, 0};
+        u192 value = {0, 0, 0};
         TRY(read_field(scheme, first, field->value, &value, why));
-        *bits = wide_or(wide_without(*bits, field_mask(scheme, field->key)),
+        *bits = u192_or(u192_without(*bits, field_mask(scheme, field->key)),
                         field_place(scheme, field->key, value));
     }
     return SORTID_OK;
@@ -73,21 +74,21 @@ static sortid_status build_bits(const sortid_scheme *scheme, const pair_list *fi
 
 sortid_status sortid_build(const sortid_scheme *scheme, const char *fields, size_t len,
                            sortid_id *out, sortid_error *why) {
-    if (scheme->piece_count == 0)
+    if (scheme->segment_count == 0)
         return FAIL(why, UNSUPPORTED, "%s ids have no fields", scheme->info.name);
     pair_list list;
-    TRY(split_pairs(fields, len, false, &list, why));
+    TRY(pairs_split(fields, len, false, &list, why));
     const sortid_scheme *layout = scheme;
-    const char *version = value_of(&list, "version");
-    if (has_quirk(scheme, HOLDS_ANY_UUID) && (version || value_of(&list, "value"))) {
+    const char *version = pairs_value(&list, "version");
+    if (scheme_has_quirk(scheme, HOLDS_ANY_UUID) && (version || pairs_value(&list, "value"))) {
         uint64_t number = 0;
-        if (version && !read_within(version, 1, 8, &number))
+        if (version && !option_read_within(version, 1, 8, &number))
             return FAIL(why, RANGE, "version=%s is not valid; expected 1 to 8",
-                        quote_string(version).text);
-        if (!(layout = uuid_scheme(number)))
+                        error_quote_string(version).text);
+        if (!(layout = scheme_for_uuid(number)))
             return OUT_OF_MEMORY(why);
     }
-    wide bits;
+    u192 bits;
     TRY(build_bits(layout, &list, &bits, why));
     id_store(scheme, bits, out);
     return SORTID_OK;

@@ -4,21 +4,21 @@
 #include "../format/layout.h"
 #include "options.h"
 
-void append_option(builder *out, const char *key, const char *value) {
+void spec_append_option(builder *out, const char *key, const char *value) {
     if (*value && !strpbrk(value, " \t\n\r\"")) {
-        append(out, " %s=%s", key, value);
+        builder_append(out, " %s=%s", key, value);
         return;
     }
-    append(out, " %s=\"", key);
+    builder_append(out, " %s=\"", key);
     for (; *value; value++)
-        append(out, "%s%c", *value == '"' || *value == '\\' ? "\\" : "", *value);
-    append(out, "\"");
+        builder_append(out, "%s%c", *value == '"' || *value == '\\' ? "\\" : "", *value);
+    builder_append(out, "\"");
 }
 
 static bool has_own_layout(const sortid_scheme *scheme) {
-    const piece *usual = scheme->format->pieces;
-    EACH_PIECE (part, scheme) {
-        if (part->bits != usual->bits || (part->name && !piece_is(usual, part->name)))
+    const segment *usual = scheme->format->segments;
+    EACH_SEGMENT (part, scheme) {
+        if (part->bits != usual->bits || (part->name && !segment_is(usual, part->name)))
             return true;
         usual++;
     }
@@ -29,77 +29,78 @@ static void write_time_options(const sortid_scheme *scheme, builder *out) {
     const sortid_info *info = &scheme->info;
     if (info->epoch != scheme->format->epoch_ms * SORTID_MILLISECOND) {
         int shown = info->epoch % ONE_DAY == 0 ? 10 : info->epoch % SORTID_SECOND == 0 ? 19 : 23;
-        append(out, " epoch=%.*s%s", shown, show_time(info->epoch).text, shown > 10 ? "Z" : "");
+        builder_append(out, " epoch=%.*s%s", shown, iso8601_show(info->epoch).text,
+                       shown > 10 ? "Z" : "");
     }
     if (has_own_layout(scheme))
-        EACH_PIECE (part, scheme)
-            append(out, "%s%s:%d", part == scheme->pieces ? " layout=" : ",", part->name,
-                   part->bits);
+        EACH_SEGMENT (part, scheme)
+            builder_append(out, "%s%s:%d", part == scheme->segments ? " layout=" : ",", part->name,
+                           part->bits);
     if (info->tick != scheme->format->tick) {
-        append(out, " tick=");
-        append_duration(out, info->tick);
+        builder_append(out, " tick=");
+        duration_append(out, info->tick);
     }
 }
 
 static void write_fields(const sortid_scheme *scheme, const uint64_t *worker, builder *out) {
-    EACH_PIECE (part, scheme) {
+    EACH_SEGMENT (part, scheme) {
         if (part->role != SORTID_ROLE_NODE || part->setting == SORTID_UNSET)
             continue;
-        uint64_t value = worker ? piece_take(part, wide_of(*worker)).low : part->value;
+        uint64_t value = worker ? segment_take(part, u192_of(*worker)).low : part->value;
         if (part->setting == SORTID_LEASED && !worker)
-            append(out, " %s=lease", part->name);
+            builder_append(out, " %s=lease", part->name);
         else if (part->fallback == DRAWN_IF_UNSET)
-            append(out, " %s=0x%012" PRIx64, part->name, value);
+            builder_append(out, " %s=0x%012" PRIx64, part->name, value);
         else if (value != 0 || part->fallback != ZERO_IF_UNSET)
-            append(out, " %s=%" PRIu64, part->name, value);
+            builder_append(out, " %s=%" PRIu64, part->name, value);
     }
 }
 
 static void write_namespace(const sortid_scheme *scheme, builder *out) {
-    wide uuid = wide_load(scheme->name_space, 16);
+    u192 uuid = u192_load(scheme->name_space, 16);
     char text[UUID_WIDTH + 1];
     const char *name = text;
     codec_write(&uuid_codec, uuid, 0, text);
     for (size_t i = 0; i < LENGTH_OF(namespace_names); i++)
-        if (namespace_names[i] && wide_equal(uuid, standard_namespace(i)))
+        if (namespace_names[i] && u192_equal(uuid, option_standard_namespace(i)))
             name = namespace_names[i];
-    append_option(out, "namespace", name);
+    spec_append_option(out, "namespace", name);
 }
 
 static void write_ticket_options(const sortid_scheme *scheme, builder *out) {
     if (scheme->info.offset != 1)
-        append(out, " offset=%" PRIu64, scheme->info.offset);
+        builder_append(out, " offset=%" PRIu64, scheme->info.offset);
     if (scheme->info.step != 1)
-        append(out, " step=%" PRIu64, scheme->info.step);
+        builder_append(out, " step=%" PRIu64, scheme->info.step);
     if (!same_text(scheme->ticket_name, DEFAULT_TICKET_NAME))
-        append_option(out, "name", scheme->ticket_name);
+        spec_append_option(out, "name", scheme->ticket_name);
 }
 
-void write_spec(const sortid_scheme *scheme, const uint64_t *worker, builder *out) {
+void spec_write(const sortid_scheme *scheme, const uint64_t *worker, builder *out) {
     const format *row = scheme->format;
-    append(out, "%s", row->name);
+    builder_append(out, "%s", row->name);
     write_time_options(scheme, out);
     write_fields(scheme, worker, out);
     if (scheme->info.form != row->form)
-        append_option(out, "form", form_names[scheme->info.form]);
+        spec_append_option(out, "form", form_names[scheme->info.form]);
     if (scheme->options_given & OPTION_PREFIX)
-        append_option(out, "prefix", scheme->prefix);
+        spec_append_option(out, "prefix", scheme->prefix);
     if (scheme->options_given & OPTION_NAMESPACE)
         write_namespace(scheme, out);
     if (scheme->options_given & OPTION_LENGTH)
-        append(out, " length=%u", scheme->length);
+        builder_append(out, " length=%u", scheme->length);
     if (row->alphabet && !same_text(scheme->alphabet, row->alphabet))
-        append_option(out, "alphabet", scheme->alphabet);
-    if (has_trait(scheme, SORTID_COUNTED))
+        spec_append_option(out, "alphabet", scheme->alphabet);
+    if (scheme_has_trait(scheme, SORTID_COUNTED))
         write_ticket_options(scheme, out);
     if (scheme->order != ORDER_GAPS)
-        append_option(out, "order", order_names[scheme->order]);
+        spec_append_option(out, "order", order_names[scheme->order]);
     if (scheme->info.max_drift != DEFAULT_MAX_DRIFT) {
-        append(out, " max_drift=");
-        append_duration(out, scheme->info.max_drift);
+        builder_append(out, " max_drift=");
+        duration_append(out, scheme->info.max_drift);
     }
     if (scheme->state != STATE_DEFAULT && !worker)
-        append_option(out, "state", scheme->state == STATE_NONE ? "none" : scheme->state_path);
+        spec_append_option(out, "state", scheme->state == STATE_NONE ? "none" : scheme->state_path);
     if (scheme->backfill)
-        append_option(out, "backfill", "yes");
+        spec_append_option(out, "backfill", "yes");
 }

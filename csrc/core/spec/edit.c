@@ -28,7 +28,7 @@ static bool pair_is(const pair *option, const char *name, size_t len) {
 
 /* The scheme wrote this spec itself, so it always splits. */
 static void split_canonical(const sortid_scheme *scheme, pair_list *options) {
-    (void)split_pairs(scheme->spec, strlen(scheme->spec), true, options, NULL);
+    (void)pairs_split(scheme->spec, strlen(scheme->spec), true, options, NULL);
 }
 
 sortid_status sortid_spec_add(const char *spec, size_t len, const char *name, size_t name_len,
@@ -38,22 +38,22 @@ sortid_status sortid_spec_add(const char *spec, size_t len, const char *name, si
         return FAIL(why, SPEC,
                     "%s is not a name: options and fields are named by plain words of letters, "
                     "digits and underscores",
-                    quote(name, name_len).text);
-    TRY(check_spec_text(spec, len, why));
-    TRY(check_spec_text(value, value_len, why));
+                    error_quote(name, name_len).text);
+    TRY(pairs_check_text(spec, len, why));
+    TRY(pairs_check_text(value, value_len, why));
     char key[OPTION_NAME_MAX + 1], plain[SORTID_SPEC_SIZE], text[SORTID_SPEC_SIZE + 1];
-    deliver(name, name_len, key, sizeof key);
-    deliver(value_len ? value : "", value_len, plain, sizeof plain);
+    text_deliver(name, name_len, key, sizeof key);
+    text_deliver(value_len ? value : "", value_len, plain, sizeof plain);
     builder whole = BUILDER(text);
-    append(&whole, "%.*s", (int)len, len ? spec : "");
-    append_option(&whole, key, is_path && same_text(plain, "none") ? "./none" : plain);
+    builder_append(&whole, "%.*s", (int)len, len ? spec : "");
+    spec_append_option(&whole, key, is_path && same_text(plain, "none") ? "./none" : plain);
     /* An open quote in `spec` must not swallow the new option. */
     pair_list options;
-    TRY(split_pairs(spec, len, true, &options, why));
-    TRY(check_spec_text(text, whole.len, why));
+    TRY(pairs_split(spec, len, true, &options, why));
+    TRY(pairs_check_text(text, whole.len, why));
     if (whole.len >= cap)
         return FAIL(why, SPEC, "the spec needs a buffer of %u bytes", (unsigned)whole.len + 1);
-    deliver(text, whole.len, out, cap);
+    text_deliver(text, whole.len, out, cap);
     return SORTID_OK;
 }
 
@@ -64,10 +64,10 @@ sortid_status sortid_spec_set(const sortid_scheme *scheme, const char *name, siz
     split_canonical(scheme, &options);
     char text[SORTID_SPEC_SIZE];
     builder rest = BUILDER(text);
-    append(&rest, "%s", options.name);
+    builder_append(&rest, "%s", options.name);
     for (const pair *option = options.pairs; option < options.pairs + options.count; option++)
         if (!pair_is(option, name, name_len))
-            append_option(&rest, option->key, option->value);
+            spec_append_option(&rest, option->key, option->value);
     return sortid_spec_add(text, rest.len, name, name_len, value, value_len, 0, out, cap, why);
 }
 
@@ -77,11 +77,11 @@ int sortid_spec_get(const sortid_scheme *scheme, const char *name, size_t name_l
     split_canonical(scheme, &options);
     for (const pair *option = options.pairs; option < options.pairs + options.count; option++) {
         if (pair_is(option, name, name_len)) {
-            deliver(option->value, strlen(option->value), out, cap);
+            text_deliver(option->value, strlen(option->value), out, cap);
             return 1;
         }
     }
-    deliver("", 0, out, cap);
+    text_deliver("", 0, out, cap);
     return 0;
 }
 
@@ -90,28 +90,28 @@ size_t sortid_spec_portable(const sortid_scheme *scheme, char *out, size_t cap) 
     split_canonical(scheme, &options);
     char text[SORTID_SPEC_SIZE];
     builder kept = BUILDER(text);
-    append(&kept, "%s", options.name);
+    builder_append(&kept, "%s", options.name);
     for (const pair *option = options.pairs; option < options.pairs + options.count; option++) {
         if (option_flag_of(option->key) & PORTABLE_OPTIONS)
-            append_option(&kept, option->key, option->value);
+            spec_append_option(&kept, option->key, option->value);
     }
-    return deliver(text, kept.len, out, cap);
+    return text_deliver(text, kept.len, out, cap);
 }
 
 size_t sortid_spec_options(const char *spec, size_t len, sortid_option *out) {
     pair_list options;
     const format *row = NULL;
-    if (split_pairs(spec, len, true, &options, NULL) != SORTID_OK ||
-        find_format(&options, &row, NULL) != SORTID_OK)
+    if (pairs_split(spec, len, true, &options, NULL) != SORTID_OK ||
+        spec_find_format(&options, &row, NULL) != SORTID_OK)
         return 0;
     sortid_scheme draft = {0};
-    take_defaults(&draft, row);
-    pair layout = {.key = "layout", .value = value_of(&options, "layout")};
-    if (layout.value && apply_option(&draft, &layout, NULL) != SORTID_OK)
+    scheme_take_defaults(&draft, row);
+    pair layout = {.key = "layout", .value = pairs_value(&options, "layout")};
+    if (layout.value && option_apply(&draft, &layout, NULL) != SORTID_OK)
         return 0;
     const char *names[SORTID_OPTIONS_MAX];
-    size_t count = list_options(&draft, names);
+    size_t count = options_list(&draft, names);
     for (size_t i = 0; i < count; i++)
-        deliver(names[i], strlen(names[i]), out[i].name, sizeof out[i].name);
+        text_deliver(names[i], strlen(names[i]), out[i].name, sizeof out[i].name);
     return count;
 }

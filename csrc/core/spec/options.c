@@ -14,8 +14,8 @@ INTERNAL_DATA const char *const order_names[ORDER_NONE + 1] = {"gaps", "plus1", 
 INTERNAL_DATA const char *const namespace_names[NAMESPACE_COUNT] = {"dns", "url", "oid", NULL,
                                                                     "x500"};
 
-wide standard_namespace(size_t index) {
-    return (wide){UINT64_C(0x80b400c04fd430c8),
+u192 option_standard_namespace(size_t index) {
+    return (u192){UINT64_C(0x80b400c04fd430c8),
                   UINT64_C(0x6ba7b8109dad11d1) + ((uint64_t)index << 32), 0};
 }
 
@@ -26,8 +26,8 @@ static int index_of(const char *value, const char *const *names, size_t count) {
     return -1;
 }
 
-bool read_within(const char *value, uint64_t lowest, uint64_t highest, uint64_t *out) {
-    return read_decimal_word(value, strlen(value), out) && *out >= lowest && *out <= highest;
+bool option_read_within(const char *value, uint64_t lowest, uint64_t highest, uint64_t *out) {
+    return radix_read_word(value, strlen(value), out) && *out >= lowest && *out <= highest;
 }
 
 static const char *read_epoch(sortid_scheme *scheme, const char *value) {
@@ -35,34 +35,34 @@ static const char *read_epoch(sortid_scheme *scheme, const char *value) {
     if (sortid_parse_time(value, strlen(value), &epoch, NULL) != SORTID_OK)
         return "a date such as 2024-01-01, an ISO 8601 instant, or a number with its unit, as in "
                "1325376000s or 1420070400000ms";
-    int64_t year = date_of_day(floor_divide(epoch, ONE_DAY)).year;
+    int64_t year = iso8601_date_of_day(floor_divide(epoch, ONE_DAY)).year;
     if (year < 1 || year > 9999)
         return "a time in the years 1 to 9999; is the unit right?";
     if (epoch % SORTID_MILLISECOND != 0)
         return "a whole number of milliseconds";
     sortid_time tick = scheme->info.tick;
     scheme->info.epoch =
-        has_quirk(scheme, EPOCH_ON_TICK) ? floor_divide(epoch, tick) * tick : epoch;
+        scheme_has_quirk(scheme, EPOCH_ON_TICK) ? floor_divide(epoch, tick) * tick : epoch;
     return NULL;
 }
 
 static const char *read_layout_field(sortid_scheme *scheme, scanner *in) {
-    char *name = scheme->field_names[scheme->piece_count];
+    char *name = scheme->field_names[scheme->segment_count];
     size_t len = 0;
     while (in->at < in->end && len < FIELD_NAME_SIZE - 1 &&
            (is_lower(*in->at) || (len > 0 && (is_digit(*in->at) || *in->at == '_'))))
         name[len++] = *in->at++;
     uint64_t bits;
-    size_t digits = len && scan_any_of(in, ":") ? strcspn(in->at, ",") : 0;
-    if (!read_decimal_word(in->at, digits, &bits) || bits < 1 || bits > 63)
+    size_t digits = len && scanner_take(in, ":") ? strcspn(in->at, ",") : 0;
+    if (!radix_read_word(in->at, digits, &bits) || bits < 1 || bits > 63)
         return "lower-case names with widths, as in timestamp:41,worker:10,sequence:12";
     in->at += digits;
-    EACH_PIECE (part, scheme)
-        if (piece_is(part, name))
+    EACH_SEGMENT (part, scheme)
+        if (segment_is(part, name))
             return "each field only once";
     if (option_flag_of(name))
         return "field names that are not also the names of options";
-    scheme->pieces[scheme->piece_count++] = (piece){
+    scheme->segments[scheme->segment_count++] = (segment){
         .name = name,
         .bits = (uint8_t)bits,
         .role = same_text(name, "timestamp")  ? SORTID_ROLE_TIME
@@ -75,16 +75,16 @@ static const char *read_layout_field(sortid_scheme *scheme, scanner *in) {
 
 static const char *read_layout(sortid_scheme *scheme, const char *value) {
     scanner in = {value, value + strlen(value)};
-    scheme->piece_count = 0;
+    scheme->segment_count = 0;
     do {
-        const char *expected = scheme->piece_count == SORTID_FIELDS_MAX
+        const char *expected = scheme->segment_count == SORTID_FIELDS_MAX
                                    ? "at most 12 fields"
                                    : read_layout_field(scheme, &in);
         if (expected)
             return expected;
-    } while (scan_any_of(&in, ","));
+    } while (scanner_take(&in, ","));
     unsigned bits = 0, required = 0;
-    EACH_PIECE (part, scheme) {
+    EACH_SEGMENT (part, scheme) {
         bits += part->bits;
         required += part->role != SORTID_ROLE_NODE;
     }
@@ -95,7 +95,7 @@ static const char *read_layout(sortid_scheme *scheme, const char *value) {
 
 static const char *read_tick(sortid_scheme *scheme, const char *value) {
     sortid_time *tick = &scheme->info.tick;
-    return read_duration(value, strlen(value), tick) && *tick > 0 && *tick <= LONGEST_TICK
+    return duration_read(value, strlen(value), tick) && *tick > 0 && *tick <= LONGEST_TICK
                ? NULL
                : "a duration from 1ms to 1h, with its unit, as in 10ms";
 }
@@ -109,27 +109,27 @@ static const char *read_form(sortid_scheme *scheme, const char *value) {
 }
 
 static const char *read_prefix(sortid_scheme *scheme, const char *value) {
-    if (*value && !is_prefix(value, strlen(value)))
+    if (*value && !prefix_is_valid(value, strlen(value)))
         return "up to 63 of a-z and _, starting and ending with a letter";
     scheme->prefix_len =
-        (unsigned)deliver(value, strlen(value), scheme->prefix, sizeof scheme->prefix);
+        (unsigned)text_deliver(value, strlen(value), scheme->prefix, sizeof scheme->prefix);
     return NULL;
 }
 
 static const char *read_namespace(sortid_scheme *scheme, const char *value) {
     int known = index_of(value, namespace_names, LENGTH_OF(namespace_names));
-    wide uuid;
+    u192 uuid;
     if (known >= 0)
-        uuid = standard_namespace((size_t)known);
+        uuid = option_standard_namespace((size_t)known);
     else if (!codec_read(&uuid_codec, value, strlen(value), UUID_WIDTH, &uuid))
         return "dns, url, oid, x500 or a UUID";
-    wide_store(uuid, scheme->name_space, sizeof scheme->name_space);
+    u192_store(uuid, scheme->name_space, sizeof scheme->name_space);
     return NULL;
 }
 
 static const char *read_length(sortid_scheme *scheme, const char *value) {
     uint64_t length;
-    if (!read_within(value, scheme->format->shortest, scheme->format->longest, &length))
+    if (!option_read_within(value, scheme->format->shortest, scheme->format->longest, &length))
         return scheme->format->longest == CUID2_LONGEST ? "a number from 2 to 32"
                                                         : "a number from 1 to 255";
     scheme->length = (unsigned)length;
@@ -142,22 +142,25 @@ static const char *read_alphabet(sortid_scheme *scheme, const char *value) {
         valid = *c > ' ' && *c <= '~' && !strchr(c + 1, *c);
     if (!valid)
         return "two or more different ASCII characters, without spaces";
-    deliver(value, strlen(value), scheme->alphabet, sizeof scheme->alphabet);
+    text_deliver(value, strlen(value), scheme->alphabet, sizeof scheme->alphabet);
     return NULL;
 }
 
 static const char *read_offset(sortid_scheme *scheme, const char *value) {
-    return read_within(value, 1, UINT64_MAX, &scheme->info.offset) ? NULL
-                                                                   : "a number from 1 to 2^64-1";
+    return option_read_within(value, 1, UINT64_MAX, &scheme->info.offset)
+               ? NULL
+               : "a number from 1 to 2^64-1";
 }
 
 static const char *read_step(sortid_scheme *scheme, const char *value) {
-    return read_within(value, 1, UINT64_MAX, &scheme->info.step) ? NULL
-                                                                 : "a number from 1 to 2^64-1";
+    return option_read_within(value, 1, UINT64_MAX, &scheme->info.step)
+               ? NULL
+               : "a number from 1 to 2^64-1";
 }
 
 static const char *read_name(sortid_scheme *scheme, const char *value) {
-    size_t len = deliver(value, strlen(value), scheme->ticket_name, sizeof scheme->ticket_name);
+    size_t len =
+        text_deliver(value, strlen(value), scheme->ticket_name, sizeof scheme->ticket_name);
     return len >= 1 && len <= TICKET_NAME_MAX ? NULL : "1 to 64 bytes";
 }
 
@@ -174,7 +177,7 @@ static const char *read_order(sortid_scheme *scheme, const char *value) {
 
 static const char *read_max_drift(sortid_scheme *scheme, const char *value) {
     sortid_time *drift = &scheme->info.max_drift;
-    return read_duration(value, strlen(value), drift) && *drift <= LONGEST_DRIFT
+    return duration_read(value, strlen(value), drift) && *drift <= LONGEST_DRIFT
                ? NULL
                : "a duration with its unit, as in 500ms, 10s, 5m or 1h";
 }
@@ -234,9 +237,9 @@ static bool rule_applies(const sortid_scheme *scheme, const struct option_rule *
 _Static_assert(SORTID_FIELDS_MAX + 1 + LENGTH_OF(option_rules) <= SORTID_OPTIONS_MAX,
                "every option can be listed");
 
-size_t list_options(const sortid_scheme *scheme, const char *names[SORTID_OPTIONS_MAX]) {
+size_t options_list(const sortid_scheme *scheme, const char *names[SORTID_OPTIONS_MAX]) {
     size_t count = 0;
-    EACH_PIECE (part, scheme)
+    EACH_SEGMENT (part, scheme)
         if (part->role == SORTID_ROLE_NODE)
             names[count++] = part->name;
     if (scheme->format->with_node)
@@ -252,10 +255,10 @@ COLD sortid_status refuse_option(const sortid_scheme *scheme, const char *key, c
     char valid[400];
     builder list = BUILDER(valid);
     const char *names[SORTID_OPTIONS_MAX];
-    for (size_t i = 0, count = list_options(scheme, names); i < count; i++)
-        append_item(&list, names[i]);
-    return FAIL(why, SPEC, "the option %s %s %s; its options are %s", quote_string(key).text, fault,
-                scheme->info.name, valid);
+    for (size_t i = 0, count = options_list(scheme, names); i < count; i++)
+        builder_append_item(&list, names[i]);
+    return FAIL(why, SPEC, "the option %s %s %s; its options are %s", error_quote_string(key).text,
+                fault, scheme->info.name, valid);
 }
 
 /* A UUID's node may also be 0x9f6bdeced846, 9f:6b:de:ce:d8:46, or 12 bare hex digits. */
@@ -273,7 +276,7 @@ static bool read_mac_address(const char *value, uint64_t *out) {
     bool marked = value[0] == '0' && value[1] == 'x';
     value += marked ? 2 : 0;
     len = strlen(value);
-    wide number;
+    u192 number;
     if (len < (marked ? 1 : 12) || len > 12 ||
         !codec_read(&hex_codec, value, len, (unsigned)len, &number))
         return false;
@@ -281,55 +284,58 @@ static bool read_mac_address(const char *value, uint64_t *out) {
     return true;
 }
 
-static sortid_status set_field(sortid_scheme *scheme, piece *part, const char *value,
+static sortid_status set_field(sortid_scheme *scheme, segment *part, const char *value,
                                sortid_error *why) {
-    bool numbered = has_trait(scheme, SORTID_NUMBERED), address = part->fallback == DRAWN_IF_UNSET;
+    bool numbered = scheme_has_trait(scheme, SORTID_NUMBERED),
+         address = part->fallback == DRAWN_IF_UNSET;
     part->setting = numbered && same_text(value, "lease") ? SORTID_LEASED : SORTID_FIXED;
     if (address && strlen(value) == 12 && strspn(value, DECIMAL) == 12)
         return FAIL(why, SPEC, "node=%s could be decimal or hex; write it in hex, after 0x", value);
     if (part->setting == SORTID_LEASED ||
-        read_within(value, 0, low_ones(part->bits), &part->value) ||
+        option_read_within(value, 0, low_ones(part->bits), &part->value) ||
         (address && read_mac_address(value, &part->value)))
         return SORTID_OK;
     return FAIL(why, SPEC, "%s=%s is not valid; expected a number from 0 to %" PRIu64 "%s",
-                part->name, quote_string(value).text, low_ones(part->bits),
+                part->name, error_quote_string(value).text, low_ones(part->bits),
                 numbered  ? ", or lease"
                 : address ? ", or an address such as 9f:6b:de:ce:d8:46"
                           : "");
 }
 
-sortid_status apply_option(sortid_scheme *scheme, const pair *option, sortid_error *why) {
+sortid_status option_apply(sortid_scheme *scheme, const pair *option, sortid_error *why) {
     const struct option_rule *rule = rule_named(option->key);
     if (rule && rule_applies(scheme, rule)) {
         const char *expected = rule->read(scheme, option->value);
         scheme->options_given |= rule->flag;
         return expected ? FAIL(why, SPEC, "%s=%s is not valid; expected %s", rule->name,
-                               quote_string(option->value).text, expected)
+                               error_quote_string(option->value).text, expected)
                         : SORTID_OK;
     }
-    for (size_t i = 0; i < scheme->piece_count; i++)
-        if (scheme->pieces[i].role == SORTID_ROLE_NODE && piece_is(&scheme->pieces[i], option->key))
-            return set_field(scheme, &scheme->pieces[i], option->value, why);
+    for (size_t i = 0; i < scheme->segment_count; i++)
+        if (scheme->segments[i].role == SORTID_ROLE_NODE &&
+            segment_is(&scheme->segments[i], option->key))
+            return set_field(scheme, &scheme->segments[i], option->value, why);
     if (rule)
         return refuse_option(scheme, option->key, "does not apply to", why);
-    return with_reason(refuse_option(scheme, option->key, "is unknown to", why),
-                       SORTID_REASON_UNKNOWN_OPTION, option->position, strlen(option->key), why);
+    return error_with_reason(refuse_option(scheme, option->key, "is unknown to", why),
+                             SORTID_REASON_UNKNOWN_OPTION, option->position, strlen(option->key),
+                             why);
 }
 
-sortid_status apply_options(sortid_scheme *scheme, const pair_list *options, sortid_error *why) {
+sortid_status options_apply(sortid_scheme *scheme, const pair_list *options, sortid_error *why) {
     /* The layout says which fields the other options may set. */
-    pair layout = {.key = "layout", .value = value_of(options, "layout")};
+    pair layout = {.key = "layout", .value = pairs_value(options, "layout")};
     if (layout.value)
-        TRY(apply_option(scheme, &layout, why));
+        TRY(option_apply(scheme, &layout, why));
     for (const pair *option = options->pairs; option < options->pairs + options->count; option++) {
-        if (is_repeat(options, option))
+        if (pairs_is_repeat(options, option))
             return refuse_option(scheme, option->key, "is repeated for", why);
         if (option->value != layout.value)
-            TRY(apply_option(scheme, option, why));
+            TRY(option_apply(scheme, option, why));
     }
-    for (size_t i = 0; i < scheme->piece_count; i++)
-        if (scheme->pieces[i].fallback == ZERO_IF_UNSET &&
-            scheme->pieces[i].setting == SORTID_UNSET)
-            scheme->pieces[i].setting = SORTID_FIXED;
+    for (size_t i = 0; i < scheme->segment_count; i++)
+        if (scheme->segments[i].fallback == ZERO_IF_UNSET &&
+            scheme->segments[i].setting == SORTID_UNSET)
+            scheme->segments[i].setting = SORTID_FIXED;
     return SORTID_OK;
 }

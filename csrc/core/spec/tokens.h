@@ -18,8 +18,8 @@ typedef struct pair_list {
     char storage[SORTID_SPEC_MAX + 2];
 } pair_list;
 
-INTERNAL const char *value_of(const pair_list *list, const char *key);
-INTERNAL sortid_status check_spec_text(const char *text, size_t len, sortid_error *why);
-INTERNAL sortid_status split_pairs(const char *text, size_t len, bool named, pair_list *list,
+INTERNAL const char *pairs_value(const pair_list *list, const char *key);
+INTERNAL sortid_status pairs_check_text(const char *text, size_t len, sortid_error *why);
+INTERNAL sortid_status pairs_split(const char *text, size_t len, bool named, pair_list *list,
                                    sortid_error *why);
-INTERNAL bool is_repeat(const pair_list *list, const pair *entry);
+INTERNAL bool pairs_is_repeat(const pair_list *list, const pair *entry);

@@ -27,8 +27,8 @@ static void describe_record(state_record *record, sortid_state *state) {
     state->has_issued = next != 0;
     state->last_ticket = state->kind == SORTID_STATE_TICKET ? next : 0;
     state->last_time = next ? time_of_unit(record, (next - 1) >> record->unit_bits) : 0;
-    state->floor = time_of_unit(record, limit_of(&record->floor));
-    state->ceiling = time_of_unit(record, limit_of(&record->ceiling));
+    state->floor = time_of_unit(record, record_limit(&record->floor));
+    state->ceiling = time_of_unit(record, record_limit(&record->ceiling));
     memcpy(state->spec, record->spec, sizeof record->spec);
 }
 
@@ -38,19 +38,19 @@ static void describe_file(const char *path, sortid_state *state) {
     state_record record;
     int error = file_open(path, false, &os);
     if (!error) {
-        error = read_record(&os, &record);
+        error = state_read_record(&os, &record);
         state->in_use = file_lock(&os, LOCK_SOLE) == EAGAIN;
         file_unlock(&os);
         file_close(&os);
     }
     if (error) {
         state->in_use = -1;
-        append(&complaint, "cannot be read (%s)", strerror(error));
+        builder_append(&complaint, "cannot be read (%s)", strerror(error));
         return;
     }
-    const char *fault = header_fault(&record, os.size);
-    if (fault || (fault = limits_fault(&record)))
-        append(&complaint, "%s", fault);
+    const char *fault = record_header_fault(&record, os.size);
+    if (fault || (fault = record_limits_fault(&record)))
+        builder_append(&complaint, "%s", fault);
     else
         describe_record(&record, state);
 }
@@ -65,8 +65,8 @@ static void list_file(void *context, const char *name) {
     memset(state, 0, sizeof *state);
     path_text path;
     builder file = BUILDER(state->file), whole = BUILDER(path.text);
-    append(&file, "%s", name);
-    append(&whole, "%s/%s", list->folder, name);
+    builder_append(&file, "%s", name);
+    builder_append(&whole, "%s/%s", list->folder, name);
     describe_file(path.text, state);
 }
 
@@ -76,7 +76,8 @@ sortid_status sortid_state_list(const char *folder, sortid_state *out, size_t ca
     int error = folder_visit(folder, list_file, &list);
     *count = list.count;
     if (error)
-        return FAIL(why, STATE, "cannot list %s (%s)", quote_path(folder).text, strerror(error));
+        return FAIL(why, STATE, "cannot list %s (%s)", error_quote_path(folder).text,
+                    strerror(error));
     return SORTID_OK;
 }
 
@@ -92,27 +93,27 @@ static sortid_status remove_if_unused(const char *path, sortid_error *why) {
     }
     if (error == EAGAIN)
         return FAIL(why, STATE, "the state file %s is in use; stop the processes that use it first",
-                    quote_path(path).text);
+                    error_quote_path(path).text);
     if (error)
-        return FAIL(why, STATE, "cannot reset the state file %s (%s)", quote_path(path).text,
+        return FAIL(why, STATE, "cannot reset the state file %s (%s)", error_quote_path(path).text,
                     strerror(error));
     return SORTID_OK;
 }
 
 sortid_status sortid_state_reset(const sortid_scheme *scheme, sortid_error *why) {
-    if (has_trait(scheme, SORTID_COUNTED))
+    if (scheme_has_trait(scheme, SORTID_COUNTED))
         return FAIL(why, UNSUPPORTED,
                     "tickets follow no clock, and a reset would repeat them all; for a new series, "
                     "use another name=, with an offset= above every ticket issued");
-    if (!has_trait(scheme, SORTID_SHARES_STATE))
+    if (!scheme_has_trait(scheme, SORTID_SHARES_STATE))
         return FAIL(why, UNSUPPORTED, "this spec uses no state file");
-    if (!has_trait(scheme, SORTID_GENERATES))
-        return refuse_missing_fields(scheme, why);
+    if (!scheme_has_trait(scheme, SORTID_GENERATES))
+        return spec_refuse_missing_fields(scheme, why);
     if (scheme->lease_mask)
         return FAIL(why, SPEC, "give the worker's number in place of lease");
     state_folder folder;
     path_text path;
     TRY(folder_of(scheme, &folder, why));
-    path_in(&folder.path, scheme, scheme->base.low, &path);
+    folder_path_of(&folder.path, scheme, scheme->base.low, &path);
     return remove_if_unused(path.text, why);
 }

@@ -32,11 +32,11 @@ static void disk_job_free(disk_job *job) {
 
 /* Adds to the space's count of stalled jobs, and gives it. A forked child starts without any. */
 static int32_t disk_count_stalled(space *here, int32_t change) {
-    uint64_t lineage = lineage_now();
-    lock_take(&here->lock, lineage);
-    if (here->stalled_fork != fork_number(lineage))
+    uint64_t fork_stamp = fork_stamp_now();
+    lock_take(&here->lock, fork_stamp);
+    if (here->stalled_fork != fork_number(fork_stamp))
         here->stalled_jobs = 0;
-    here->stalled_fork = fork_number(lineage);
+    here->stalled_fork = fork_number(fork_stamp);
     int32_t count = here->stalled_jobs += change;
     lock_release(&here->lock);
     return count;
@@ -58,7 +58,7 @@ COLD sortid_status disk_refuse(sortid_error *why) {
 sortid_status disk_do(disk_order order, sortid_error *why) {
     space *here = space_of(order.scheme);
     if (!here)
-        return refuse_space(why);
+        return space_refuse(why);
     /* Further threads would only pile up behind the one that hangs. */
     if (disk_count_stalled(here, 0) > 0)
         return disk_refuse(why);

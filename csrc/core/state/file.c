@@ -8,17 +8,17 @@
 /* A process holds a file alone for some microseconds, to open, list or remove it. */
 #define LOCK_PATIENCE_SECONDS 3
 
-sortid_status refuse_folder(const sortid_scheme *scheme, const char *action, const char *path,
-                            int error, sortid_error *why) {
+sortid_status state_refuse_folder(const sortid_scheme *scheme, const char *action, const char *path,
+                                  int error, sortid_error *why) {
     const char *way_out =
-        has_trait(scheme, SORTID_COUNTED)
+        scheme_has_trait(scheme, SORTID_COUNTED)
             ? ". Tickets start over in another folder (state=DIR or SORTID_STATE_DIR) and with "
               "state=none, so only a new series may move"
         : scheme->lease_mask
             ? ", or give the lease's holder and its users another folder, with state=DIR"
             : ", or move all that make these ids to one other folder, with state=DIR or "
               "SORTID_STATE_DIR; state=none suits only a lone process";
-    return FAIL(why, STATE, "cannot %s %s (%s); mend that%s", action, quote_path(path).text,
+    return FAIL(why, STATE, "cannot %s %s (%s); mend that%s", action, error_quote_path(path).text,
                 strerror(error), way_out);
 }
 
@@ -26,27 +26,28 @@ COLD sortid_status refuse_file(const sortid_scheme *scheme, const char *path, co
                                sortid_error *why) {
     const char *way_out =
         fault == record_too_new ? "keep it, and use the release and the kind of host that wrote it"
-        : has_trait(scheme, SORTID_COUNTED)
+        : scheme_has_trait(scheme, SORTID_COUNTED)
             ? "without it tickets would repeat, so keep it, and go on under a new name= with an "
               "offset= above every ticket issued"
         : scheme->backfill
             ? "without it ids could repeat, so keep it, and backfill with another worker number"
             : "once its users have stopped and the clock is past their last id, it can be removed";
-    return FAIL(why, STATE, "the state file %s %s; %s", quote_path(path).text, fault, way_out);
+    return FAIL(why, STATE, "the state file %s %s; %s", error_quote_path(path).text, fault,
+                way_out);
 }
 
-sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const char *where,
-                        sortid_error *why) {
+sortid_status state_check_use(const sortid_scheme *scheme, uint64_t kind, const char *where,
+                              sortid_error *why) {
     static const char *const uses[] = {"", "live ids", "backfill", "a lease", "tickets"};
-    if (kind == state_kind_of(scheme))
+    if (kind == record_kind_for(scheme))
         return SORTID_OK;
     return FAIL(why, STATE,
                 "this worker's state (%s) serves %s, so it cannot serve %s; use another "
                 "worker number",
-                quote_path(where).text, uses[kind], uses[state_kind_of(scheme)]);
+                error_quote_path(where).text, uses[kind], uses[record_kind_for(scheme)]);
 }
 
-int read_record(const os_file *os, state_record *copy) {
+int state_read_record(const os_file *os, state_record *copy) {
     memset(copy, 0, sizeof *copy);
     return file_read(os, copy, (size_t)least(os->size, sizeof *copy));
 }
@@ -54,26 +55,26 @@ int read_record(const os_file *os, state_record *copy) {
 static sortid_status check_header(const sortid_scheme *scheme, uint64_t worker,
                                   const state_record *record, uint64_t size, const char *path,
                                   sortid_error *why) {
-    const char *fault = header_fault(record, size);
+    const char *fault = record_header_fault(record, size);
     if (!fault && (record->layout_key != scheme->layout_key || record->worker != worker ||
-                   record->unit_bits != unit_bits_of(scheme)))
+                   record->unit_bits != record_unit_bits(scheme)))
         fault = "belongs to other ids";
     return fault ? refuse_file(scheme, path, fault, why)
-                 : check_use(scheme, record->kind, path, why);
+                 : state_check_use(scheme, record->kind, path, why);
 }
 
-sortid_status map_checked(const sortid_scheme *scheme, uint64_t worker, const os_file *os,
-                          const char *path, state_record **out, sortid_error *why) {
+sortid_status state_map_checked(const sortid_scheme *scheme, uint64_t worker, const os_file *os,
+                                const char *path, state_record **out, sortid_error *why) {
     state_record copy;
     void *mapping = NULL;
-    int error = read_record(os, &copy);
+    int error = state_read_record(os, &copy);
     if (error)
-        return refuse_folder(scheme, "read the state file", path, error, why);
+        return state_refuse_folder(scheme, "read the state file", path, error, why);
     TRY(check_header(scheme, worker, &copy, os->size, path, why));
     if ((error = file_map(os, sizeof copy, &mapping)) != 0)
-        return refuse_folder(scheme, "map", path, error, why);
+        return state_refuse_folder(scheme, "map", path, error, why);
     *out = mapping;
-    const char *fault = limits_fault(*out);
+    const char *fault = record_limits_fault(*out);
     return fault ? refuse_file(scheme, path, fault, why) : SORTID_OK;
 }
 
@@ -90,7 +91,7 @@ static sortid_status recover_if_stale(const sortid_scheme *scheme, state_file *f
         return FAIL(why, STATE,
                     "the lease in %s has no running holder, and this process cannot read the "
                     "system's boot id to tell whether it is from before a reboot",
-                    quote_path(file->path).text);
+                    error_quote_path(file->path).text);
     if (!current || (alone && atomic_load(&record->seal) != ~atomic_load(&record->next)))
         record_recover(record);
     if (system)
@@ -107,8 +108,8 @@ static sortid_status join_users(const sortid_scheme *scheme, state_file *file, s
     if (error == EAGAIN || file_is_gone(&file->os, file->path))
         return SORTID_BUSY;
     if (error)
-        return refuse_folder(scheme, "lock", file->path, error, why);
-    TRY(map_checked(scheme, file->home->worker, &file->os, file->path, &file->record, why));
+        return state_refuse_folder(scheme, "lock", file->path, error, why);
+    TRY(state_map_checked(scheme, file->home->worker, &file->os, file->path, &file->record, why));
     TRY(recover_if_stale(scheme, file, alone, role, system, why));
     return alone && file_lock(&file->os, LOCK_SHARED) != 0 ? SORTID_BUSY : SORTID_OK;
 }
@@ -124,12 +125,12 @@ static sortid_status create_file(const sortid_scheme *scheme, uint64_t worker, c
                                  const char *path, sortid_error *why) {
     int error = folder_make(folder);
     if (error)
-        return refuse_folder(scheme, "make the state folder", folder, error, why);
+        return state_refuse_folder(scheme, "make the state folder", folder, error, why);
     state_record record;
     record_start(&record, scheme, worker);
     error = file_publish(path, &record, sizeof record);
     return error && error != EEXIST
-               ? refuse_folder(scheme, "write a state file in", folder, error, why)
+               ? state_refuse_folder(scheme, "write a state file in", folder, error, why)
                : SORTID_OK;
 }
 
@@ -145,7 +146,7 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
         error = file_open(path, true, &os);
     }
     if (error)
-        return refuse_folder(scheme, "open the state file", path, error, why);
+        return state_refuse_folder(scheme, "open the state file", path, error, why);
     state_file *file = calloc(1, sizeof *file + strlen(path) + 1);
     if (!file) {
         file_close(&os);
@@ -160,7 +161,7 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
     sortid_status status = join_users(scheme, file, role, system, why);
     /* Whoever made the file may have died before its name reached the disk. */
     if (status == SORTID_OK && (error = folder_sync(folder)) != 0)
-        status = refuse_folder(scheme, "sync", folder, error, why);
+        status = state_refuse_folder(scheme, "sync", folder, error, why);
     if (status != SORTID_OK) {
         file_unlock(&file->os);
         state_close(file);
@@ -169,7 +170,7 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
     /* The same holds for the folder, but its parent may be closed to this user. */
     path_text parent;
     builder above = BUILDER(parent.text);
-    append(&above, "%s/..", folder);
+    builder_append(&above, "%s/..", folder);
     (void)folder_sync(parent.text);
     *out = file;
     return SORTID_OK;
@@ -179,7 +180,7 @@ void state_release(state_file *file) {
     if (!HAS_FILES || !file || !file->on_disk)
         return;
     space *home = file->home;
-    lock_take(&home->lock, lineage_now());
+    lock_take(&home->lock, fork_stamp_now());
     bool unused = --file->users == 0;
     for (state_file **link = &home->files; unused && *link; link = &(*link)->next) {
         if (*link == file) {
@@ -196,11 +197,11 @@ sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
                             const state_folder *folder, state_role role, state_file **out,
                             sortid_error *why) {
     path_text path;
-    path_in(&folder->path, scheme, worker, &path);
+    folder_path_of(&folder->path, scheme, worker, &path);
     space *home = space_find(scheme->layout_key, worker, 0);
     if (!home)
-        return refuse_space(why);
-    lock_take(&home->lock, lineage_now());
+        return space_refuse(why);
+    lock_take(&home->lock, fork_stamp_now());
     state_file *file = home->files;
     while (file && !same_text(file->path, path.text))
         file = file->next;
@@ -212,7 +213,7 @@ sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
         /* Through the mapping, since a daemon may have closed the descriptor. */
         sortid_status status =
             check_header(scheme, worker, file->record, file->os.size, path.text, why);
-        const char *fault = status == SORTID_OK ? limits_fault(file->record) : NULL;
+        const char *fault = status == SORTID_OK ? record_limits_fault(file->record) : NULL;
         if (fault)
             status = refuse_file(scheme, path.text, fault, why);
         if (status == SORTID_OK)
@@ -223,7 +224,7 @@ sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
     }
     state_release(file);
     TRY(state_open(scheme, home, folder->path.text, path.text, role, out, why));
-    lock_take(&home->lock, lineage_now());
+    lock_take(&home->lock, fork_stamp_now());
     (*out)->next = home->files;
     home->files = *out;
     lock_release(&home->lock);
@@ -235,8 +236,8 @@ sortid_status state_await_lock(const state_folder *folder, sortid_time *waited, 
         return FAIL(why, STATE,
                     "another process has kept a state file in %s locked for %d s; let it go on or "
                     "end it, and keep the file",
-                    quote_path(folder->path.text).text, LOCK_PATIENCE_SECONDS);
-    *waited += back_off(*waited);
+                    error_quote_path(folder->path.text).text, LOCK_PATIENCE_SECONDS);
+    *waited += thread_back_off(*waited);
     return SORTID_OK;
 }
 
@@ -255,7 +256,7 @@ sortid_status state_acquire_own(const sortid_scheme *scheme, uint64_t worker, st
 
 void state_bind(const sortid_scheme *scheme, state_file **place, state_file *file) {
     space *here = space_of(scheme);
-    lock_take(&here->lock, lineage_now());
+    lock_take(&here->lock, fork_stamp_now());
     state_file *before = *place;
     *place = file;
     lock_release(&here->lock);
@@ -267,7 +268,7 @@ sortid_status state_flush(const sortid_scheme *scheme, state_file *file, sortid_
     atomic_fetch_add(&file->record->syncs, 1);
     int error = file_sync(&file->os, file->record, sizeof *file->record);
     if (error)
-        return refuse_folder(scheme, "sync the state file", file->path, error, why);
+        return state_refuse_folder(scheme, "sync the state file", file->path, error, why);
     /* The first store after a sync can wait for the disk too, and no id should be the one to. */
     atomic_fetch_add(&file->record->syncs, 1);
     return SORTID_OK;
@@ -285,16 +286,16 @@ static uint64_t next_lead(const sortid_scheme *scheme, const state_file *file, s
 sortid_status state_sync(const sortid_scheme *scheme, state_file *file, uint64_t unit,
                          uint64_t lead_time, sortid_error *why) {
     state_record *record = file->record;
-    uint64_t lead = has_trait(scheme, SORTID_COUNTED)
+    uint64_t lead = scheme_has_trait(scheme, SORTID_COUNTED)
                         ? scheme->info.step / ((1 << TICKET_BLOCK_BITS) / TICKETS_PER_SYNC)
                         : lead_time / (uint64_t)scheme->info.tick;
-    if (limit_of(&record->ceiling) <= unit + lead / 2)
-        raise_limit(record, &record->ceiling, unit + 1 + lead);
-    uint64_t ceiling = limit_of(&record->ceiling);
+    if (record_limit(&record->ceiling) <= unit + lead / 2)
+        record_raise_limit(record, &record->ceiling, unit + 1 + lead);
+    uint64_t ceiling = record_limit(&record->ceiling);
     sortid_time began = clock_monotonic();
     TRY(state_flush(scheme, file, why));
     sortid_time ended = clock_monotonic();
-    lock_take(&file->home->lock, lineage_now());
+    lock_take(&file->home->lock, fork_stamp_now());
     file->usable = greatest(file->usable, ceiling);
     file->lead = next_lead(scheme, file, began, ended);
     file->synced_at = ended;

@@ -25,14 +25,15 @@ typedef struct state_file {
 /* Who opens a file. A lease's holder may end the lease where it cannot vouch for the file. */
 typedef enum state_role { STATE_USER, STATE_HOLDER } state_role;
 
-INTERNAL_COLD sortid_status refuse_folder(const sortid_scheme *scheme, const char *action,
-                                          const char *path, int error, sortid_error *why);
-INTERNAL sortid_status check_use(const sortid_scheme *scheme, uint64_t kind, const char *where,
-                                 sortid_error *why);
-INTERNAL int read_record(const os_file *os, state_record *copy);
+INTERNAL_COLD sortid_status state_refuse_folder(const sortid_scheme *scheme, const char *action,
+                                                const char *path, int error, sortid_error *why);
+INTERNAL sortid_status state_check_use(const sortid_scheme *scheme, uint64_t kind,
+                                       const char *where, sortid_error *why);
+INTERNAL int state_read_record(const os_file *os, state_record *copy);
 /* A file that is cut short cannot be read through a mapping, so its header is checked first. */
-INTERNAL sortid_status map_checked(const sortid_scheme *scheme, uint64_t worker, const os_file *os,
-                                   const char *path, state_record **out, sortid_error *why);
+INTERNAL sortid_status state_map_checked(const sortid_scheme *scheme, uint64_t worker,
+                                         const os_file *os, const char *path, state_record **out,
+                                         sortid_error *why);
 INTERNAL void state_release(state_file *file);
 /* A worker's file, opened once however many schemes of this process use it. */
 INTERNAL sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,

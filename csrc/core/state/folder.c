@@ -16,7 +16,7 @@ static folder_pin *_Atomic folder_pins;
 static sortid_status folder_resolve(const path_text *value, path_text *from_here,
                                     const path_text **pinned, sortid_error *why) {
     builder absolute = BUILDER(from_here->text);
-    bool is_known = absolute_path(value->text, &absolute);
+    bool is_known = path_make_absolute(value->text, &absolute);
     *pinned = from_here;
     if (same_text(value->text, absolute.text))
         return SORTID_OK;
@@ -30,7 +30,7 @@ static sortid_status folder_resolve(const path_text *value, path_text *from_here
             }
         }
         if (!is_known)
-            return folder_refuse_relative(value->text, why);
+            return spec_refuse_relative_folder(value->text, why);
         if (!fresh && !(fresh = malloc(sizeof *fresh)))
             return OUT_OF_MEMORY(why);
         *fresh = (folder_pin){head, *value, *from_here};
@@ -42,21 +42,22 @@ void folder_pin_chosen(void) {
     path_text value, from_here;
     const path_text *pinned;
     builder chosen = BUILDER(value.text);
-    if (HAS_FILES && chosen_folder(&chosen))
+    if (HAS_FILES && folder_chosen(&chosen))
         (void)folder_resolve(&value, &from_here, &pinned, NULL);
 }
 
-void path_in(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
-             path_text *path) {
+void folder_path_of(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
+                    path_text *path) {
     builder out = BUILDER(path->text);
-    append(&out, "%s/%s-%016" PRIx64 STATE_SUFFIX, folder->text, scheme->space_name, worker);
+    builder_append(&out, "%s/%s-%016" PRIx64 STATE_SUFFIX, folder->text, scheme->space_name,
+                   worker);
 }
 
 static bool folder_holds_state(const path_text *folder, const sortid_scheme *scheme,
                                file_identity *out) {
     path_text path;
     os_file file;
-    path_in(folder, scheme, scheme->base.low, &path);
+    folder_path_of(folder, scheme, scheme->base.low, &path);
     if (file_open(path.text, false, &file) != 0)
         return false;
     *out = file.identity;
@@ -69,7 +70,7 @@ static sortid_status folder_from_variable(const sortid_scheme *scheme, const pat
     path_text from_here;
     const path_text *pinned;
     TRY(folder_resolve(value, &from_here, &pinned, why));
-    append(out, "%s", pinned->text);
+    builder_append(out, "%s", pinned->text);
     /* Another run may have read the variable from here. Passing its state by would repeat ids. */
     file_identity other, own;
     if (same_text(pinned->text, from_here.text) || !scheme ||
@@ -80,7 +81,7 @@ static sortid_status folder_from_variable(const sortid_scheme *scheme, const pat
                 "SORTID_STATE_DIR is relative and this process has changed its folder, so it could "
                 "also mean %s, which holds state for these ids; set it to the full path of the "
                 "folder that has served them last",
-                quote_path(from_here.text).text);
+                error_quote_path(from_here.text).text);
 }
 
 sortid_status folder_of(const sortid_scheme *scheme, state_folder *folder, sortid_error *why) {
@@ -90,22 +91,22 @@ sortid_status folder_of(const sortid_scheme *scheme, state_folder *folder, sorti
     const char *own =
         scheme->state_path ? scheme->state_path : atomic_load(&scheme->binding->folder);
     const char *users = here ? atomic_load(&here->user_folder) : NULL;
-    bool counted = has_trait(scheme, SORTID_COUNTED);
-    folder->is_users = !own && !chosen_folder(&chosen);
+    bool counted = scheme_has_trait(scheme, SORTID_COUNTED);
+    folder->is_users = !own && !folder_chosen(&chosen);
     if (own)
-        append(&out, "%s", own);
+        builder_append(&out, "%s", own);
     else if (!folder->is_users)
         TRY(folder_from_variable(scheme, &value, &out, why));
     else if (users)
-        append(&out, "%s", users);
-    else if (counted || !user_folder(&out))
+        builder_append(&out, "%s", users);
+    else if (counted || !folder_of_user(&out))
         return FAIL(why, STATE, "%s; set state=DIR or SORTID_STATE_DIR to a folder that lasts",
                     counted ? "tickets would start over without their state file"
                             : "there is no home folder for the state file");
     if (strstr(out.text, "/~/") || (out.len > 1 && same_text(out.text + out.len - 2, "/~")))
         return FAIL(why, STATE,
                     "the state folder %s holds a ~ that no shell expanded; give a full path",
-                    quote_path(out.text).text);
+                    error_quote_path(out.text).text);
     if (out.len > PATH_SIZE - 64)
         return FAIL(why, STATE, "the state folder's path is too long");
     return SORTID_OK;
@@ -114,7 +115,7 @@ sortid_status folder_of(const sortid_scheme *scheme, state_folder *folder, sorti
 static bool folder_keep_in(char *_Atomic *place, const state_folder *folder) {
     if (atomic_load(place))
         return true;
-    char *none = NULL, *copy = copy_of(folder->path.text);
+    char *none = NULL, *copy = text_copy(folder->path.text);
     if (copy && !atomic_compare_exchange_strong(place, &none, copy))
         free(copy);
     return atomic_load(place) != NULL;
@@ -131,9 +132,9 @@ sortid_status folder_keep(const sortid_scheme *scheme, const state_folder *folde
 size_t sortid_state_folder(char *out, size_t cap) {
     path_text value, folder;
     builder chosen = BUILDER(value.text), text = BUILDER(folder.text);
-    if (chosen_folder(&chosen))
+    if (folder_chosen(&chosen))
         (void)folder_from_variable(NULL, &value, &text, NULL);
     else
-        (void)user_folder(&text);
-    return deliver(text.text, text.len, out, cap);
+        (void)folder_of_user(&text);
+    return text_deliver(text.text, text.len, out, cap);
 }

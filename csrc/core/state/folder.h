@@ -12,8 +12,8 @@ typedef struct state_folder {
 
 /* Called as a scheme is made, since the program may fork and move before its first id. */
 INTERNAL void folder_pin_chosen(void);
-INTERNAL void path_in(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
-                      path_text *path);
+INTERNAL void folder_path_of(const path_text *folder, const sortid_scheme *scheme, uint64_t worker,
+                             path_text *path);
 INTERNAL sortid_status folder_of(const sortid_scheme *scheme, state_folder *folder,
                                  sortid_error *why);
 /* Call once the folder has served. One that has failed is not kept, so that it can be mended. */

@@ -59,7 +59,7 @@ static given_slot given_cover(const given_slot *slots) {
 }
 
 void given_shrink(space *here) {
-    lock_take(&here->lock, lineage_now());
+    lock_take(&here->lock, fork_stamp_now());
     for (size_t i = 0; here->given && i < LENGTH_OF(here->given->groups); i++) {
         given_group *group = &here->given->groups[i];
         given_slot *slots = group->slots;

@@ -17,7 +17,7 @@ static state_record *memory_new_record(void) {
         uint64_t index = pool ? atomic_fetch_add(&pool->taken, 1) : RECORDS_IN_POOL;
         if (index < RECORDS_IN_POOL)
             return &pool->records[index];
-        if (!(pool = shared_memory(sizeof *pool)))
+        if (!(pool = map_shared(sizeof *pool)))
             return NULL;
     }
 }
@@ -41,14 +41,14 @@ static uint64_t memory_new_origin(const state_file *file) {
 }
 
 static void memory_spell_origin(const space *here, char out[17]) {
-    codec_write(&hex_codec, wide_of(here->memory_origin), 16, out);
+    codec_write(&hex_codec, u192_of(here->memory_origin), 16, out);
 }
 
 sortid_status memory_join(sortid_scheme *scheme, sortid_error *why) {
     space *here = space_of(scheme);
     if (!here)
-        return refuse_space(why);
-    lock_take(&here->lock, lineage_now());
+        return space_refuse(why);
+    lock_take(&here->lock, fork_stamp_now());
     if (!here->memory && memory_start(scheme, here, memory_new_record()))
         here->memory_origin = memory_new_origin(here->memory);
     scheme->binding->file = here->memory;
@@ -60,12 +60,12 @@ sortid_status memory_join(sortid_scheme *scheme, sortid_error *why) {
 sortid_status memory_rejoin(sortid_scheme *scheme, const char *origin, size_t len,
                             sortid_error *why) {
     char own[sizeof scheme->origin_name] = "";
-    if (deliver(origin, len, scheme->origin_name, sizeof own) != sizeof own - 1)
-        return FAIL(why, SPEC, "%s is not the origin of a scheme", quote(origin, len).text);
+    if (text_deliver(origin, len, scheme->origin_name, sizeof own) != sizeof own - 1)
+        return FAIL(why, SPEC, "%s is not the origin of a scheme", error_quote(origin, len).text);
     space *here = space_of(scheme);
     if (!here)
-        return refuse_space(why);
-    lock_take(&here->lock, lineage_now());
+        return space_refuse(why);
+    lock_take(&here->lock, fork_stamp_now());
     if (here->memory)
         memory_spell_origin(here, own);
     lock_release(&here->lock);
@@ -78,8 +78,8 @@ sortid_status memory_rejoin(sortid_scheme *scheme, const char *origin, size_t le
 }
 
 sortid_status memory_claim(const sortid_scheme *scheme, state_record *record, sortid_error *why) {
-    uint64_t kind = atomic_load(&record->memory_kind), mine = state_kind_of(scheme);
+    uint64_t kind = atomic_load(&record->memory_kind), mine = record_kind_for(scheme);
     if (kind == 0 && atomic_compare_exchange_strong(&record->memory_kind, &kind, mine))
         return SORTID_OK;
-    return check_use(scheme, kind, "none", why);
+    return state_check_use(scheme, kind, "none", why);
 }

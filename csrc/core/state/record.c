@@ -8,22 +8,22 @@
 /* One disk sector, which a power cut leaves wholly old or wholly new. */
 _Static_assert(sizeof(state_record) == 512, "a state file has 512 bytes");
 
-sortid_state_kind state_kind_of(const sortid_scheme *scheme) {
-    if (has_trait(scheme, SORTID_COUNTED))
+sortid_state_kind record_kind_for(const sortid_scheme *scheme) {
+    if (scheme_has_trait(scheme, SORTID_COUNTED))
         return SORTID_STATE_TICKET;
     if (scheme->lease_mask)
         return SORTID_STATE_LEASE;
     return scheme->backfill ? SORTID_STATE_BACKFILL : SORTID_STATE_LIVE;
 }
 
-unsigned unit_bits_of(const sortid_scheme *scheme) {
-    if (has_trait(scheme, SORTID_NUMBERED))
+unsigned record_unit_bits(const sortid_scheme *scheme) {
+    if (scheme_has_trait(scheme, SORTID_NUMBERED))
         return scheme->sequence.bits;
-    return has_trait(scheme, SORTID_COUNTED) ? TICKET_BLOCK_BITS : scheme->free_bits - 1;
+    return scheme_has_trait(scheme, SORTID_COUNTED) ? TICKET_BLOCK_BITS : scheme->free_bits - 1;
 }
 
 static uint64_t header_checksum(const state_record *record) {
-    return short_digest(record, offsetof(state_record, checksum));
+    return digest_short(record, offsetof(state_record, checksum));
 }
 
 /* The unit and its CRC-16. Starting from the header's checksum ties the two together. */
@@ -34,11 +34,11 @@ static uint64_t checked_limit(const state_record *record, uint64_t unit) {
     return unit << CHECK_BITS | crc;
 }
 
-uint64_t limit_of(const shared_word *limit) {
+uint64_t record_limit(const shared_word *limit) {
     return atomic_load((shared_word *)limit) >> CHECK_BITS;
 }
 
-void raise_limit(state_record *record, shared_word *limit, uint64_t unit) {
+void record_raise_limit(state_record *record, shared_word *limit, uint64_t unit) {
     uint64_t seen = atomic_load(limit), wanted = checked_limit(record, least(unit, UNIT_MAX));
     while (seen < wanted && !atomic_compare_exchange_weak(limit, &seen, wanted)) {
     }
@@ -48,14 +48,14 @@ void record_start(state_record *record, const sortid_scheme *scheme, uint64_t wo
     memset(record, 0, sizeof *record);
     memcpy(record->magic, STATE_MAGIC, sizeof record->magic);
     record->version = STATE_VERSION;
-    record->kind = state_kind_of(scheme);
+    record->kind = record_kind_for(scheme);
     record->layout_key = scheme->layout_key;
     record->worker = worker;
     record->epoch = scheme->info.epoch;
     record->tick = scheme->info.tick;
-    record->unit_bits = unit_bits_of(scheme);
+    record->unit_bits = record_unit_bits(scheme);
     builder spec = BUILDER(record->spec);
-    write_spec(scheme, &worker, &spec);
+    spec_write(scheme, &worker, &spec);
     record->checksum = header_checksum(record);
     atomic_store(&record->ceiling, checked_limit(record, 0));
     atomic_store(&record->floor, checked_limit(record, 0));
@@ -65,7 +65,7 @@ void record_start(state_record *record, const sortid_scheme *scheme, uint64_t wo
 INTERNAL_DATA const char *const record_too_new =
     "has a newer version than this release reads, or another byte order";
 
-const char *header_fault(const state_record *record, uint64_t size) {
+const char *record_header_fault(const state_record *record, uint64_t size) {
     if (memcmp(record->magic, STATE_MAGIC, (size_t)least(size, sizeof record->magic)) != 0)
         return "is not a sortid state file";
     if (size >= offsetof(state_record, kind) && record->version > STATE_VERSION)
@@ -78,7 +78,7 @@ const char *header_fault(const state_record *record, uint64_t size) {
     return sound ? NULL : "is damaged";
 }
 
-const char *limits_fault(state_record *record) {
+const char *record_limits_fault(state_record *record) {
     /* The ceiling is read last: others may be at work, and it is always raised first. */
     uint64_t next = atomic_load(&record->next), floor = atomic_load(&record->floor);
     uint64_t ceiling = atomic_load(&record->ceiling);
@@ -89,7 +89,7 @@ const char *limits_fault(state_record *record) {
 }
 
 void record_recover(state_record *record) {
-    raise_limit(record, &record->floor, limit_of(&record->ceiling));
+    record_raise_limit(record, &record->floor, record_limit(&record->ceiling));
     atomic_store(&record->seal, ~atomic_load(&record->next));
 }
 

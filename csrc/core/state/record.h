@@ -31,15 +31,15 @@ typedef struct state_record {
     shared_word memory_kind;    /* 0 in a file; in memory, what its first user made it serve */
 } state_record;
 
-INTERNAL sortid_state_kind state_kind_of(const sortid_scheme *scheme);
-INTERNAL_HOT unsigned unit_bits_of(const sortid_scheme *scheme);
-INTERNAL_HOT uint64_t limit_of(const shared_word *limit);
-INTERNAL void raise_limit(state_record *record, shared_word *limit, uint64_t unit);
+INTERNAL sortid_state_kind record_kind_for(const sortid_scheme *scheme);
+INTERNAL_HOT unsigned record_unit_bits(const sortid_scheme *scheme);
+INTERNAL_HOT uint64_t record_limit(const shared_word *limit);
+INTERNAL void record_raise_limit(state_record *record, shared_word *limit, uint64_t unit);
 INTERNAL void record_start(state_record *record, const sortid_scheme *scheme, uint64_t worker);
 INTERNAL const char *const record_too_new;
 /* What is wrong with the fixed part of a file of `size` bytes, or NULL. */
-INTERNAL const char *header_fault(const state_record *record, uint64_t size);
-INTERNAL const char *limits_fault(state_record *record);
+INTERNAL const char *record_header_fault(const state_record *record, uint64_t size);
+INTERNAL const char *record_limits_fault(state_record *record);
 /* `next` is never synced. Where it may be stale, all below the ceiling counts as handed out. */
 INTERNAL void record_recover(state_record *record);
 INTERNAL_HOT bool record_advance(state_record *record, uint64_t seen, uint64_t next);

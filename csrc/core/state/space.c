@@ -34,7 +34,7 @@ space *space_find(uint64_t layout_key, uint64_t worker, uint64_t lease_mask) {
     }
 }
 
-sortid_status refuse_space(sortid_error *why) {
+sortid_status space_refuse(sortid_error *why) {
     if (atomic_load(&space_count) < SORTID_SPACES_MAX)
         return OUT_OF_MEMORY(why);
     return FAIL(why, RANGE,

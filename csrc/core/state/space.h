@@ -13,7 +13,7 @@ typedef struct progress {
     uint64_t clock_tick; /* the highest that the clock has shown */
     uint64_t tick;       /* of the last id; a carry puts it ahead of the clock */
     uint64_t first_tick; /* in a forked child: the first that its parent had not used */
-    wide last_id;        /* gaps.c */
+    u192 last_id;        /* gaps.c */
     uint64_t number;     /* the others: what the last id counted up to */
 } progress;
 
@@ -21,12 +21,12 @@ typedef struct progress {
 typedef struct marked_tick {
     bool valid;
     uint64_t tick;
-    wide bits;
+    u192 bits;
 } marked_tick;
 
 typedef struct space {
     spin_lock lock;
-    uint64_t lineage;
+    uint64_t fork_stamp;
     timeline line;
     sortid_time widest_drift; /* among the schemes that have made live ids here */
     progress live;
@@ -55,5 +55,5 @@ INTERNAL space *space_new(uint64_t layout_key, uint64_t worker, uint64_t lease_m
 /* The tree only grows, by one compare-and-swap, so that a fork never finds it locked. Each two
  * bits of a hash choose a branch. NULL without memory, or past the limit. */
 INTERNAL_COLD space *space_find(uint64_t layout_key, uint64_t worker, uint64_t lease_mask);
-INTERNAL_COLD sortid_status refuse_space(sortid_error *why);
+INTERNAL_COLD sortid_status space_refuse(sortid_error *why);
 INTERNAL_HOT space *space_of(const sortid_scheme *scheme);

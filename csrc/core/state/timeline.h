@@ -17,14 +17,15 @@ typedef struct sandbox {
 typedef struct timeline {
     sortid_time highest; /* of the wall clock's readings */
     sortid_time wall;    /* its latest reading */
-    bool riding;
-    sortid_time ride_start, ride_start_monotonic;
+    bool catching_up;    /* the wall clock has stepped back, and is still behind id time */
+    sortid_time catch_up_start, catch_up_start_monotonic;
 } timeline;
 
-INTERNAL_HOT sortid_time system_clock(const sortid_scheme *scheme);
-INTERNAL_HOT sortid_time scheme_clock(const sortid_scheme *scheme);
+INTERNAL_HOT sortid_time timeline_system_clock(const sortid_scheme *scheme);
+INTERNAL_HOT sortid_time timeline_clock(const sortid_scheme *scheme);
 INTERNAL void timeline_restart(timeline *line, sortid_time wall);
-INTERNAL void timeline_ride_from(const sortid_scheme *scheme, timeline *line, sortid_time start);
+INTERNAL void timeline_catch_up_from(const sortid_scheme *scheme, timeline *line,
+                                     sortid_time start);
 /* False if the clock is back by more than max_drift; `now` is then the wall clock. */
 INTERNAL_HOT bool timeline_read(const sortid_scheme *scheme, timeline *line, sortid_time max_drift,
                                 sortid_time *now);

@@ -107,7 +107,8 @@ static const sortid_scheme *kept_scheme(sortid_scheme *_Atomic *slot, const char
 
 static const sortid_scheme *kept_uuid_scheme(unsigned version) {
     static sortid_scheme *_Atomic slots[UUID_VERSIONS];
-    return kept_scheme(&slots[version < UUID_VERSIONS ? version : 0], uuid_scheme_name(version));
+    return kept_scheme(&slots[version < UUID_VERSIONS ? version : 0],
+                       scheme_name_for_uuid(version));
 }
 
 typedef struct ranking {
@@ -172,10 +173,10 @@ static bool consider_uuid(ranking *list) {
     sortid_id *id = &list->matches[0].id;
     if (!any || sortid_parse(any, list->text, list->len, id, NULL) != SORTID_OK)
         return false;
-    wide bits = id_load(any, id);
+    u192 bits = id_load(any, id);
     const sortid_scheme *scheme = kept_uuid_scheme(uuid_version(bits));
     bool versioned = scheme != any, bare = list->len == 32;
-    bool special = !wide_any(bits) || wide_equal(bits, any->all);
+    bool special = !u192_any(bits) || u192_equal(bits, any->all);
     /* Without hyphens, it is as likely an MD5 sum or a trace id. */
     if (versioned || !bare)
         consider(list, scheme, &(candidate){.since = 1990}, !bare && (versioned || special));

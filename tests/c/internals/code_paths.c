@@ -9,9 +9,9 @@ static const struct {
     {&hex_codec, 40, 160}, {&uuid_codec, 36, 128}, {&ulid_codec, 26, 128}, {&typeid_codec, 26, 128},
 };
 
-static wide draw_wide(uint64_t *seed, unsigned bits) {
-    wide value = {draw(seed), draw(seed), draw(seed)};
-    return wide_and(value, wide_ones(bits));
+static u192 draw_u192(uint64_t *seed, unsigned bits) {
+    u192 value = {draw(seed), draw(seed), draw(seed)};
+    return u192_and(value, u192_ones(bits));
 }
 
 START_TEST(the_best_level_is_chosen) {
@@ -25,25 +25,26 @@ START_TEST(the_best_level_is_chosen) {
 #else
     vector_level expected = LEVEL_SCALAR;
 #endif
-    printf("testing code paths up to level %d\n", (int)best_level());
-    EXPECT(best_level() == expected, "level %d, not %d", (int)best_level(), (int)expected);
+    printf("testing code paths up to level %d\n", (int)vector_best_level());
+    EXPECT(vector_best_level() == expected, "level %d, not %d", (int)vector_best_level(),
+           (int)expected);
 }
 END_TEST
 
 START_TEST(encoders_agree) {
     enum { COUNT = 2000 };
-    static wide ids[COUNT];
+    static u192 ids[COUNT];
     const codec *which = vector_codecs[_i].codec;
     unsigned width = vector_codecs[_i].width, bits = vector_codecs[_i].bits;
     uint64_t seed = (uint64_t)_i;
     for (unsigned i = 0; i < COUNT; i++)
-        ids[i] = i < bits        ? wide_left(wide_of(1), i)
-                 : i <= 2 * bits ? wide_ones(i - bits)
-                                 : draw_wide(&seed, bits);
+        ids[i] = i < bits        ? u192_left(u192_of(1), i)
+                 : i <= 2 * bits ? u192_ones(i - bits)
+                                 : draw_u192(&seed, bits);
     size_t stride = width + 1;
     char *scalar = malloc(COUNT * stride), *vector = malloc(COUNT * stride);
     which->encode[LEVEL_SCALAR](ids, COUNT, scalar, stride, width);
-    for (vector_level level = LEVEL_128; level <= best_level(); level++) {
+    for (vector_level level = LEVEL_128; level <= vector_best_level(); level++) {
         memset(vector, '#', COUNT * stride);
         EXPECT(codec_encoder(which, level)(ids, COUNT, vector, stride, width) == width, "length");
         for (size_t at = 0; at < COUNT * stride; at += stride)
@@ -64,19 +65,19 @@ START_TEST(decoders_agree) {
     codec_digits(which, digits);
     char valid[64], *text = malloc(width);
     for (int round = 0; round < 8; round++) {
-        wide id = draw_wide(&seed, vector_codecs[_i].bits), scalar, vector;
+        u192 id = draw_u192(&seed, vector_codecs[_i].bits), scalar, vector;
         which->encode[LEVEL_SCALAR](&id, 1, valid, sizeof valid, width);
         EXPECT(which->decode[LEVEL_SCALAR](digits, valid, width, width, &scalar) &&
-                   wide_equal(id, scalar),
+                   u192_equal(id, scalar),
                "%s does not read back", valid);
         for (unsigned change = 0; change < width * 256; change++) {
             memcpy(text, valid, width);
             text[change / 256] = (char)(change % 256);
             bool accepted = which->decode[LEVEL_SCALAR](digits, text, width, width, &scalar);
-            for (vector_level level = LEVEL_128; level <= best_level(); level++)
+            for (vector_level level = LEVEL_128; level <= vector_best_level(); level++)
                 EXPECT(codec_decoder(which, level)(digits, text, width, width, &vector) ==
                                accepted &&
-                           (!accepted || wide_equal(scalar, vector)),
+                           (!accepted || u192_equal(scalar, vector)),
                        "level %d differs on %s with byte %u at %u", (int)level, valid, change % 256,
                        change / 256);
         }
@@ -95,7 +96,7 @@ START_TEST(key_streams_agree) {
     for (int round = 0; round < 100; round++) {
         draw_bytes(&seed, key, sizeof key);
         chacha20[LEVEL_SCALAR](key, scalar);
-        for (vector_level level = LEVEL_SCALAR; level <= best_level(); level++) {
+        for (vector_level level = LEVEL_SCALAR; level <= vector_best_level(); level++) {
             memcpy(vector, key, sizeof key); /* in place, as the generator does it */
             chacha20[level](vector, vector);
             EXPECT(memcmp(scalar, vector, sizeof scalar) == 0, "level %d differs", (int)level);

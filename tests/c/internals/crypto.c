@@ -12,7 +12,7 @@ START_TEST(chacha20_agrees_with_openssl) {
         EXPECT(EVP_EncryptInit_ex(cipher, EVP_chacha20(), NULL, key, zeros) &&
                    EVP_EncryptUpdate(cipher, theirs, &length, zeros, CHACHA_BYTES),
                "OpenSSL failed");
-        for (vector_level level = LEVEL_SCALAR; level <= best_level(); level++) {
+        for (vector_level level = LEVEL_SCALAR; level <= vector_best_level(); level++) {
             chacha20[level](key, ours);
             EXPECT(memcmp(ours, theirs, sizeof ours) == 0, "level %d differs", (int)level);
         }

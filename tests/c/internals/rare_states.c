@@ -83,7 +83,7 @@ START_TEST(a_full_counter_still_gives_a_greater_id) {
         progress *live = &space_of(scheme)->live;
         live->number |= fillings[full];
         sortid_id last;
-        id_store(scheme, (wide){live->number, live->tick, 0}, &last);
+        id_store(scheme, (u192){live->number, live->tick, 0}, &last);
         sortid_id id = next_id(scheme);
         EXPECT(order_of(scheme, &last, &id) < 0 &&
                    time_of_id(scheme, &id) == SOME_TIME + full * SORTID_SECOND,
@@ -104,7 +104,7 @@ START_TEST(single_live_ids_carry_in_order) {
     for (int round = 0; round < 200; round++) {
         sortid_id id = next_id(scheme), top;
         progress *live = &space_of(scheme)->live;
-        wide bits = id_load(scheme, &id);
+        u192 bits = id_load(scheme, &id);
         uint64_t full = scheme->shortcut == SHORTCUT_COUNTER ? COUNTER_MASK : scheme->free_mask.low;
         bits.low |= full;
         live->last_id.low |= full;
