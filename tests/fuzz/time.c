@@ -6,6 +6,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char text[SORTID_TIME_SIZE];
     memcpy(&time, data, size < sizeof time ? size : sizeof time);
     REQUIRE(sortid_format_time(time, text, sizeof text) < sizeof text);
+    if (succeeded(sortid_parse_duration((const char *)data, size, &back, &why)))
+        REQUIRE(back >= 0 && back % SORTID_MILLISECOND == 0);
     if (!succeeded(sortid_parse_time((const char *)data, size, &time, &why)))
         return 0;
     REQUIRE(time != SORTID_NOW);
