@@ -1,11 +1,12 @@
 /* The core's structs as Python values, for SWIG's typemaps. */
 
 PyObject *info_to_dict(const sortid_info *info) {
-    return Py_BuildValue("{ss si sI sI sI sI sI sL sL sK}", "name", info->name, "form",
+    return Py_BuildValue("{ss si sI sI sI sI sI sL sL sK ss}", "name", info->name, "form",
                          (int)info->form, "traits", info->traits, "bits", info->bits, "byte_size",
                          info->byte_size, "text_size", info->text_size, "text_width",
                          info->text_width, "epoch", (long long)info->epoch, "last_time",
-                         (long long)info->last_time, "offset", (unsigned long long)info->offset);
+                         (long long)info->last_time, "offset", (unsigned long long)info->offset,
+                         "origin", info->origin);
 }
 
 PyObject *fields_to_dict(const sortid_field *fields, size_t count) {

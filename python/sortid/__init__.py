@@ -45,8 +45,11 @@ __all__ = [
 def scheme(spec: str, /, **options: object) -> Scheme[object]:
     """Return the scheme that a spec and options describe.
 
-    scheme("snowflake worker=7") and scheme("snowflake", worker=7) are the same. An option may be
-    a str, int, bool, UUID, path, date, aware datetime or timedelta; None leaves it out.
+    scheme("snowflake worker=7") and scheme("snowflake", worker=7) are the same. Such a number is
+    for one host: two hosts or containers with the same one make duplicates.
+
+    An option may be a str, int, bool, UUID, path, date, aware datetime or timedelta; None leaves
+    it out.
     """
     if not isinstance(spec, str):
         raise TypeError(f"a spec must be a str, not {type(spec).__name__}")
@@ -55,6 +58,11 @@ def scheme(spec: str, /, **options: object) -> Scheme[object]:
 
         spec = f"{spec} {options_text(options)}"
     return _native.sortid_scheme_new(spec)
+
+
+def _restore_scheme(spec: str, origin: str, /) -> Scheme[object]:
+    """Version 2 of a pickled scheme calls this, so its name and arguments may never change."""
+    return _native.sortid_scheme_restore(spec, origin)
 
 
 def identify(text: str, /) -> list[Id[object]]:

@@ -54,6 +54,9 @@ def unix_ms_many(self: Scheme[object], ids: object, /) -> object:
 def reduce_scheme(self: Scheme[object]) -> tuple[object, ...]:
     if self._is_testing:
         raise TypeError("a testing scheme cannot be pickled: its state is private to this process")
+    # With state=none, a copy may make ids only where it shares the original's memory.
+    if origin := _native.sortid_scheme_info(self)["origin"]:
+        return sortid._restore_scheme, (self.spec, origin)
     return sortid.scheme, (self.spec,)
 
 
@@ -78,7 +81,7 @@ def to(self: Id[object], spec: str | Scheme[object], /) -> object:
 
 
 def reduce_id(self: Id[object]) -> tuple[object, ...]:
-    # Only public names go into a pickle, so that it can be loaded by every later release.
+    # Only names that every later release keeps go into a pickle.
     owner = sortid.scheme(self._owner.spec) if self._owner._is_testing else self._owner
     return Scheme.parse, (owner, str(self))
 

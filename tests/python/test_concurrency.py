@@ -217,3 +217,19 @@ def test_importing_leaves_the_gil_as_it_was():
         "import sys, sortid; print(getattr(sys, '_is_gil_enabled', lambda: True)())"
     )
     assert printed == f"{not sysconfig.get_config_var('Py_GIL_DISABLED')}\n"
+
+
+def test_a_locked_state_file_gives_an_error_not_a_hang(tmp_path):
+    source = """
+        import fcntl, os, signal, sys, sortid
+        signal.alarm(60)
+        (name,) = os.listdir(sys.argv[1])
+        with open(os.path.join(sys.argv[1], name)) as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            try:
+                sortid.scheme("ticket", state=sys.argv[1]).many(2)
+            except sortid.Error as error:
+                print(error.code)
+    """
+    run_python("import sys, sortid; sortid.scheme('ticket', state=sys.argv[1])()", str(tmp_path))
+    assert run_python(source, str(tmp_path)) == "state\n"

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "helper"
+require "timeout"
 
 # The extension among Ruby's own machinery: Ractors, the collector and signals.
 class RuntimeTest < Minitest::Test
@@ -89,5 +90,15 @@ class RuntimeTest < Minitest::Test
     assert_equal 26, Sortid::ULID.gen.size
     assert_predicate waiter, :alive?
     assert_same waiter, waiter.kill.join(60)
+  end
+
+  def test_a_locked_state_file_gives_an_error_not_a_hang
+    Dir.mktmpdir do |folder|
+      run_ruby("require 'sortid'; Sortid.scheme('ticket', state: #{folder.inspect}).gen")
+      File.open(File.join(folder, Dir.children(folder).first)) do |held|
+        held.flock(File::LOCK_EX)
+        Timeout.timeout(60) { assert_code("state") { Sortid.scheme("ticket", state: folder).gen } }
+      end
+    end
   end
 end

@@ -8,7 +8,7 @@ module Sortid
     include Immutable
 
     def self._load(data) # :nodoc:
-      spec, spelling = Immutable.unpack(data)
+      spec, spelling = Immutable.unpack(data, 1 => 2)
       Sortid.scheme(spec).parse(spelling.force_encoding(Encoding::UTF_8))
     end
 
@@ -51,7 +51,7 @@ module Sortid
     end
 
     def _dump(_depth) # :nodoc:
-      Immutable.pack(reader.spec, to_s)
+      Immutable.pack(1, reader.spec, to_s)
     end
   end
 end

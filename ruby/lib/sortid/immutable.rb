@@ -3,15 +3,14 @@
 module Sortid
   # What Scheme and Id share: a copy is the object itself, and Marshal keeps a version and text.
   module Immutable
-    MARSHAL_VERSION = "1"
-
-    def self.pack(*parts)
-      [MARSHAL_VERSION, *parts].join("\0").b
+    def self.pack(version, *parts)
+      [version, *parts].join("\0").b
     end
 
-    def self.unpack(data)
+    # +sizes+ gives the number of parts in each known version.
+    def self.unpack(data, sizes)
       version, *parts = data.split("\0", -1)
-      return parts if version == MARSHAL_VERSION
+      return parts if sizes.any? { |known, size| version == known.to_s && parts.size == size }
 
       raise TypeError, "this version of sortid cannot load Marshal format #{version.inspect}"
     end

@@ -8,7 +8,8 @@ module Sortid
     include Immutable
 
     def self._load(data) # :nodoc:
-      Sortid.scheme(*Immutable.unpack(data))
+      spec, origin = Immutable.unpack(data, 1 => 1, 2 => 2)
+      Native.scheme_restore(spec, origin || "")
     end
 
     # An Array of +count+ new ids: live ones, or all for the Time +at+.
@@ -42,8 +43,10 @@ module Sortid
       "#<Sortid::Scheme #{spec}>"
     end
 
+    # With state=none, a copy may make ids only where it shares the original's memory.
     def _dump(_depth) # :nodoc:
-      Immutable.pack(spec)
+      origin = Native.scheme_info(self).fetch(:origin)
+      origin.empty? ? Immutable.pack(1, spec) : Immutable.pack(2, spec, origin)
     end
   end
 end
