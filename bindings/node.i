@@ -71,6 +71,7 @@ typedef unsigned int uint32_t;
     about["form"] = static_cast<int>($1->form);
     about["traits"] = $1->traits;
     about["byteSize"] = $1->byte_size;
+    about["textSize"] = $1->text_size;
     $result = about;
 }
 

@@ -40,7 +40,7 @@ export interface Options {
   step?: number | bigint | null | undefined;
   /** Which ticket counter. */
   name?: string | null | undefined;
-  /** A fixed field, such as `worker: 7` or `worker: "lease"`. */
+  /** A fixed field, such as `worker: 7` (for one host only) or `worker: "lease"`. */
   [field: string]: string | number | bigint | boolean | Date | Id | null | undefined;
 }
 
@@ -85,7 +85,7 @@ export interface Scheme<V extends Value = Value> {
   readonly spec: string;
   /** A new id for a given time. */
   at(time: Date): V;
-  /** `count` new ids (at most 16,777,216), live or for a given time. */
+  /** `count` new ids (at most 16,777,216), live or for a given time, if the heap can hold them. */
   many(count: number, at?: Date): V[];
   /** When an id was made. */
   time(id: Input<V>): Date;
@@ -156,7 +156,7 @@ export declare class SortidError extends Error {
 
 /**
  * A scheme from a spec, with or without options.
- * @example scheme("snowflake worker=7")
+ * @example scheme("snowflake worker=7") // for one host only
  * @example scheme("druuid", { epoch: new Date("2024-01-01"), form: "base36" })
  */
 export declare function scheme<Spec extends string>(
@@ -179,15 +179,15 @@ export declare const version: string;
 
 /** 64 bits: milliseconds and 23 random bits. */
 export declare const druuid: Scheme<bigint>;
-/** Twitter's Snowflake. To make ids, use `scheme("snowflake", { worker })`. */
+/** Twitter's Snowflake. To make ids, use `scheme("snowflake", { worker })`; a number is for one host. */
 export declare const snowflake: Scheme<bigint>;
-/** Instagram's ids. To make them, use `scheme("instagram", { shard })`. */
+/** Instagram's ids. To make them, use `scheme("instagram", { shard })`; a number is for one host. */
 export declare const instagram: Scheme<bigint>;
-/** Discord's snowflakes. To make them, use `scheme("discord", { worker, process })`. */
+/** Discord's snowflakes. To make them, use `scheme("discord", { worker, process })`; a pair is for one host. */
 export declare const discord: Scheme<bigint>;
-/** Sonyflake. To make ids, use `scheme("sonyflake", { machine })`. */
+/** Sonyflake. To make ids, use `scheme("sonyflake", { machine })`; a number is for one host. */
 export declare const sonyflake: Scheme<bigint>;
-/** A durable counter. It needs `state`, or `SORTID_STATE_DIR`. */
+/** A durable counter for one host. It needs `state`, or `SORTID_STATE_DIR`. */
 export declare const ticket: Scheme<bigint>;
 /** 64 bits as 13 characters. */
 export declare const tsid: Scheme<string>;

@@ -1,6 +1,7 @@
 "use strict";
 // The one instance behind all of Node's entry points, whether imported or required.
 
+const { heapHolds } = require("./heap.js");
 const { createApi } = require("./lib/api.js");
 const { addonBackend } = require("./native/backend.js");
 const { loadAddon } = require("./native/load.js");
@@ -13,4 +14,4 @@ function loadBackend() {
   }
 }
 
-module.exports = createApi(loadBackend());
+module.exports = createApi(Object.assign(loadBackend(), { heapHolds }));

@@ -2409,6 +2409,7 @@ Napi::Value _wrap_sortid_scheme_info(const Napi::CallbackInfo &info) {
     about["form"] = static_cast<int>(result->form);
     about["traits"] = result->traits;
     about["byteSize"] = result->byte_size;
+    about["textSize"] = result->text_size;
     jsresult = about;
   }
   

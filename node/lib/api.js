@@ -1,6 +1,7 @@
 "use strict";
 // The whole JavaScript API on one backend. Nothing in this folder uses Node's own modules.
 
+const { SpecCache } = require("./cache.js");
 const { createDruuid } = require("./druuid.js");
 const { SortidError, wrongType } = require("./error.js");
 const { Id, createId } = require("./id.js");
@@ -16,7 +17,6 @@ const SCHEME_NAMES = [
   "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8",
 ];
 const VERSION = "0.1.0"; // a test holds this to sortid.h
-const RECENT_MAX = 256;
 
 /** @param {unknown} seed */
 function toSeed(seed) {
@@ -39,23 +39,20 @@ function toSeed(seed) {
 function createApi(backend) {
   /** @type {WeakMap<object, Translator>} */
   const translators = new WeakMap();
-  // Handles are freed only between turns of the event loop, so a loop that names a spec over and
-  // over must not open one each time.
-  /** @type {Map<string, Translator>} */
-  const recent = new Map();
+  /** @type {SpecCache<Translator>} */
+  const recent = new SpecCache();
 
   /**
    * @param {string} spec
    * @returns {Translator}
    */
+  function openAfresh(spec) {
+    return new Translator(backend, backend.open(spec), resolve);
+  }
+
+  /** @param {string} spec */
   function open(spec) {
-    let translator = recent.get(spec);
-    if (translator === undefined) {
-      translator = new Translator(backend, backend.open(spec), resolve);
-      if (recent.size === RECENT_MAX) recent.clear();
-      recent.set(spec, translator);
-    }
-    return translator;
+    return recent.get(spec) ?? recent.keep(spec, openAfresh(spec));
   }
 
   /** @param {unknown} scheme a scheme or a spec */
@@ -81,10 +78,10 @@ function createApi(backend) {
      */
     scheme(spec, options) {
       const text = spellSpec(spec, options);
-      const translator = open(text);
-      // A handle keeps its state folder, which the next scheme must look up afresh.
-      if (translator.sharesState) recent.delete(text);
-      return publish(translator);
+      const known = recent.get(text);
+      // A handle keeps its state folder, which a new scheme must look up afresh.
+      if (known?.sharesState) return publish(openAfresh(text));
+      return publish(known ?? recent.keep(text, openAfresh(text)));
     },
     /** @param {unknown} text */
     identify(text) {

@@ -36,6 +36,7 @@ export interface Info {
   form: number;
   traits: number;
   byteSize: number;
+  textSize: number;
 }
 
 export interface Backend {
@@ -49,6 +50,8 @@ export interface Backend {
   describe(handle: Handle): Info;
   /** `sortid_reseed` */
   reseed(): void;
+  /** Whether the JavaScript heap can take so many more bytes, where the runtime tells. */
+  heapHolds?(bytes: number): boolean;
 
   /** `sortid_try_generate` for one id. Undefined means busy. */
   next(handle: Handle, at: Time): Wire | undefined;

@@ -6,10 +6,12 @@ const { spellFields } = require("./spec.js");
 const { NOW, toTime } = require("./time.js");
 const { isWordArray, nameToBytes } = require("./values.js");
 
-/** @import { Time, Wire } from "./backend" */
+/** @import { Time } from "./backend" */
 /** @import { Translator } from "./translator.js" */
 
 const UINT32_MAX = 2 ** 32 - 1;
+const COUNT_MAX = 2 ** 24; // from sortid.h
+const SLOT_SIZE = 20; // in a growing array, while it is copied to a larger one
 
 /**
  * The waits are short and the loop is here, so that Ctrl-C and worker.terminate() can end it.
@@ -34,14 +36,25 @@ function makeMany(translator, count, at) {
     throw wrongType("a count must be a whole number", count);
   }
   if (count < 0) throw new SortidError("range", `a count cannot be negative, and ${count} is`);
-  const { backend, handle } = translator;
-  /** @type {Wire[]} */
+  const { backend, handle, heapSize, wireIsValue } = translator;
+  const bytes = count * (heapSize + SLOT_SIZE);
+  if (count <= COUNT_MAX && backend.heapHolds?.(bytes) === false) {
+    throw new SortidError(
+      "system",
+      `${count} ids need about ${Math.ceil(bytes / 2 ** 20)} MB, more than the JavaScript heap ` +
+        "can spare; ask for fewer at a time, or raise --max-old-space-size",
+    );
+  }
+  /** @type {any[]} */
   const list = [];
   do {
-    const wanted = Math.min(count - list.length, UINT32_MAX);
+    const start = list.length;
+    const wanted = Math.min(count - start, UINT32_MAX);
     if (!backend.append(handle, at, wanted, list)) backend.wait(handle, at);
+    if (wireIsValue) continue;
+    for (let i = start; i < list.length; i++) list[i] = translator.fromWire(list[i]);
   } while (list.length < count);
-  return translator.wireIsValue ? list : list.map((wire) => translator.fromWire(wire));
+  return list;
 }
 
 /**

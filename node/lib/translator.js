@@ -19,7 +19,7 @@ class Translator {
    * @param {(scheme: unknown) => Translator} resolve finds the translator of a spec or a scheme
    */
   constructor(backend, handle, resolve) {
-    const { name, spec, identity, form, traits, byteSize } = backend.describe(handle);
+    const { name, spec, identity, form, traits, byteSize, textSize } = backend.describe(handle);
     this.backend = backend;
     this.handle = handle;
     this.resolve = resolve;
@@ -35,6 +35,9 @@ class Translator {
     this.hasIntegers = form === FORM.int || form === FORM.signed || form === FORM.shifted;
     this.hasWords = this.hasIntegers && byteSize === 8;
     this.wireIsValue = this.hasWords || !(this.hasIntegers || this.hasBytes);
+    // What a value takes of V8's heap: a header, and its contents in words.
+    const contents = this.hasBytes || this.hasIntegers ? byteSize : textSize - 1;
+    this.heapSize = (this.hasBytes ? 200 : 16) + 8 * Math.ceil(contents / 8);
   }
 
   /**

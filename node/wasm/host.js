@@ -37,8 +37,11 @@ function createHost(memoryAt) {
       const start = wallMs();
       const duration = owedMs;
       owedMs = 0;
-      for (let readings = 0; Math.abs(wallMs() - start) < duration; readings++) {
-        if (readings > READINGS_OF_A_STOPPED_CLOCK && wallMs() === start) {
+      for (let last = start, readings = 0; Math.abs(last - start) < duration; readings++) {
+        const now = wallMs();
+        if (now !== last) readings = 0;
+        last = now;
+        if (readings > READINGS_OF_A_STOPPED_CLOCK) {
           throw new SortidError(
             "clock",
             "this tick's ids are used up, and the clock stands still while code runs here; " +

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { HERE, runNode } from "./support.mjs";
+import { scheme } from "sortid";
+import { HERE, runNode, scratchFolder } from "./support.mjs";
 
 // Two ids an hour, so that asking for ten waits for hours.
 const SLOW = "snowflake layout=timestamp:41,worker:1,sequence:1 tick=3600s worker=1 state=none";
@@ -58,4 +61,21 @@ test("memory does not grow over 10 million calls", async () => {
   assert.ok(calls >= 10_000_000);
   // The smallest leak in each of the 180,000 errors would be more than this.
   assert.ok(growth < 4 * 2 ** 20, `it grew by ${growth} bytes`);
+});
+
+test("a scheme cannot be cloned into another thread or process", () => {
+  const tickets = scheme("ticket state=none");
+  assert.throws(() => structuredClone(tickets), { name: "DataCloneError" });
+  assert.deepEqual(structuredClone(tickets.parse(7n)), { scheme: "ticket", text: "7" });
+  assert.equal(JSON.stringify(tickets), '"ticket state=none"');
+});
+
+test("a locked state file gives an error, not a hang", async (t) => {
+  const folder = scratchFolder(t);
+  const source = `try { require("sortid").scheme("ticket", { state: process.argv[1] })(); }
+    catch (error) { console.log(error.code); }`;
+  await runNode("-e", source, folder);
+  const file = path.join(folder, readdirSync(folder)[0]);
+  const command = ["-x", file, "timeout", "60", process.execPath, "-e", source, folder];
+  assert.equal(String(execFileSync("flock", command, { cwd: HERE })), "state\n");
 });

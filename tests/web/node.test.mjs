@@ -227,6 +227,19 @@ test("a clock that stands still gives an error, not a hang or a repeat", async (
   assert.deepEqual(outcome, ["clock", true]);
 });
 
+test("a clock that stops in the middle of a wait gives an error too", async () => {
+  const code = await inNewProcess((require) => {
+    let readings = 0;
+    Date.now = () => 1_700_000_000_000 + (++readings > 1000 ? 1 : 0);
+    try {
+      require("sortid").scheme("snowflake worker=1 tick=1s state=none").many(4097);
+    } catch (error) {
+      return error.code;
+    }
+  });
+  assert.equal(code, "clock");
+});
+
 test("fake timers installed later do not steer schemes", (t) => {
   const before = Date.now();
   t.mock.method(Date, "now", () => 5);
