@@ -9,7 +9,7 @@ const SPECS_WITH_SETTINGS = [
   "druuid epoch=2024-01-01",
   "druuid form=base36",
   "nanoid length=12",
-  "snowflake worker=1 state=none",
+  "snowflake worker=1 state=none", // for one process or tab, as make.mjs tells the user
   "typeid prefix=user",
   "ulid form=uuid",
   "uuid5 namespace=dns",

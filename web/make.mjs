@@ -49,7 +49,10 @@ function make() {
   inputById("made").value = ids.join("\n");
   byId("made").setAttribute("rows", String(Math.min(ids.length, ROWS_MAX)));
   byId("made-card").hidden = false;
-  return `${counted(ids.length, "id")} of ${scheme.spec}.`;
+  const warning = / state=none\b/.test(scheme.spec)
+    ? " This spec is for one process or tab: any other that uses it can make the same ids."
+    : "";
+  return `${counted(ids.length, "id")} of ${scheme.spec}.${warning}`;
 }
 
 function showFieldsForSpec() {

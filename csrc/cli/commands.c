@@ -13,7 +13,7 @@ static const cli_command command_table[] = {
         .details = "A SPEC is a scheme and its settings in one argument; see: sortid schemes.\n"
                    "sortid SPEC is short for sortid gen SPEC.\n" TIME_HELP,
         .examples = "  sortid gen ulid -n 5\n"
-                    "  sortid gen 'snowflake worker=7'\n"
+                    "  sortid gen 'snowflake worker=7'    # this number is for one host only\n"
                     "  sortid gen uuid7 --at '2026-03-04 09:30'\n"
                     "  sortid gen 'uuid5 namespace=dns' --name www.example.com\n",
         .operands = CLI_TAKES_SPEC,
@@ -108,7 +108,7 @@ static const cli_command command_table[] = {
         .details =
             "It defines id_time(id), min_for_time(t), max_for_time(t) and next_id() for the\n"
             "spec's form. It needs no extension or superuser, and can be run twice.\n"
-            "A worker number or ticket offset given here belongs to that database alone.\n",
+            "A worker number or ticket offset given here is for one database alone.\n",
         .examples = "  sortid sql uuid7 > uuid7.sql\n"
                     "  sortid sql 'instagram shard=5' --schema shard5\n"
                     "  sortid sql 'ticket offset=1 step=2' --dialect mysql\n",

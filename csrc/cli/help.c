@@ -24,7 +24,7 @@ void cli_print_overview(void) {
     for (size_t i = 0; cli_command_at(i); i++)
         cli_printf("  %-10s%s\n", cli_command_at(i)->name, cli_command_at(i)->summary);
     cli_print("\n"
-              "A SPEC is a scheme and its settings in one argument: 'snowflake worker=7'.\n"
+              "A SPEC is a scheme and its settings in one argument: 'typeid prefix=user'.\n"
               "The status is 0 on success, 1 for a bad id or a failure, 2 for wrong usage.\n"
               "See sortid COMMAND --help for more, and sortid --version for the version.\n"
               "\n"

@@ -71,7 +71,7 @@ static int check_operands(const cli_arguments *arguments) {
     const char *extra = arguments->operands[most];
     if (strchr(extra, '='))
         return cli_misuse("unexpected \"%s\"; a spec is one argument, so put it in quotes, as in "
-                          "'snowflake worker=7'",
+                          "'typeid prefix=user'",
                           extra);
     return cli_misuse("unexpected \"%s\"; usage: sortid %s %s", extra, command->name,
                       command->usage);

@@ -1,7 +1,7 @@
 /* sortid: makes and reads unique ids.
  *
  * A scheme is a kind of id plus its settings, named by a spec such as
- * "ulid" or "snowflake worker=7". Every function is thread-safe. Buffers
+ * "ulid" or "typeid prefix=user". Every function is thread-safe. Buffers
  * belong to the caller. Text goes in with its length and needs no NUL.
  * `why` may be NULL; it is written only when a call fails.
  */

@@ -12,7 +12,7 @@ require_relative "sortid/testing"
 #
 #   id = Sortid::ULID.gen
 #   Sortid::ULID.time(id)
-#   Sortid.scheme("snowflake", worker: 7).gen
+#   Sortid.scheme("snowflake", worker: 7).gen # this number is for one host only
 module Sortid
   VERSION = Native.version.freeze
 

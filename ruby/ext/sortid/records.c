@@ -8,6 +8,7 @@ VALUE native_info_new(const sortid_info *info) {
     VALUE hash = rb_hash_new();
     put(hash, "name", rb_utf8_str_new_cstr(info->name));
     put(hash, "spec", rb_utf8_str_new_cstr(info->spec));
+    put(hash, "origin", rb_usascii_str_new_cstr(info->origin));
     put(hash, "form", INT2FIX(info->form));
     put(hash, "traits", UINT2NUM(info->traits));
     put(hash, "bits", UINT2NUM(info->bits));
