@@ -22,12 +22,12 @@ backlog backlog_for(const sortid_scheme *scheme, int64_t wait_ms) {
 bool backlog_admits(backlog *self, uint64_t ahead, uint64_t count, int64_t now) {
     if (now > self->wary_until)
         self->room = UNLIMITED;
-    if (count > 1 && ahead > self->room) {
-        self->wary_until = now + self->wait_ms;
-        return false;
-    }
     /* An eighth to spare, for ticks that are missed. */
-    return ahead + ahead / 8 + count <= self->capacity;
+    if (ahead + ahead / 8 + count <= self->capacity && (count == 1 || ahead <= self->room))
+        return true;
+    if (count <= self->capacity)
+        self->wary_until = now + self->wait_ms;
+    return false;
 }
 
 void backlog_note_loss(backlog *self, uint64_t served_ahead, int64_t now) {

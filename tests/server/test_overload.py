@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-import json
+import re
 import socket
 
 import pytest
@@ -21,20 +21,21 @@ def small_place(id):
     return id >> 5, id & 15
 
 
-async def ask(port, delay, count, patience):
-    """The ids; none if the server refuses, or if the client hangs up after `patience` seconds."""
+async def ask(port, delay, count, repeats, patience):
+    """The ids, and how many were asked for by requests that timed out or hung up."""
     await asyncio.sleep(delay)
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    writer.write(f"POST /v1/ids/ids?count={count} HTTP/1.0\r\n\r\n".encode())
+    head = f"POST /v1/ids/ids?count={count} HTTP/1.1\r\nHost: a\r\n".encode()
+    writer.write((head + b"\r\n") * (repeats - 1) + head + b"Connection: close\r\n\r\n")
     try:
-        answer = await asyncio.wait_for(reader.read(), patience)
+        answers = await asyncio.wait_for(reader.read(), patience)
     except asyncio.TimeoutError:
-        return []
+        return [], count * repeats
     finally:
         writer.close()
-    body = json.loads(answer.partition(b"\r\n\r\n")[2])
-    assert "ids" in body or body["error"]["code"] == "busy"
-    return [int(id) for id in body.get("ids", [])]
+    assert answers.count(b'{"ids"') + answers.count(b'"code":"busy"') == repeats
+    ids = [int(id) for id in re.findall(rb'"(\d+)"', answers)]
+    return ids, count * answers.count(b"not ready within")
 
 
 def offer(server, streams, patience=None):
@@ -43,33 +44,34 @@ def offer(server, streams, patience=None):
     for rate, sizes in streams:
         delay = 0
         for count in itertools.cycle(sizes):
-            plan.append((delay, count))
-            delay += count / rate
+            repeats = 20 if count == 1 else 1
+            plan.append((delay, count, repeats))
+            delay += count * repeats / rate
             if delay > SECONDS:
                 break
 
     async def ask_all(port):
         return await asyncio.gather(*(ask(port, *request, patience) for request in plan))
 
-    ids = [id for answer in asyncio.run(ask_all(server.port())) for id in answer]
-    return [*ids, int(server.ids()[0])]
+    outcomes = asyncio.run(ask_all(server.port()))
+    ids = [id for some, _ in outcomes for id in some]
+    return [*ids, int(server.ids()[0])], sum(lost for _, lost in outcomes)
 
 
-def share_delivered(ids, place, per_tick):
-    """Of the places in the sequence from the first id to the last. Ticks that lie wholly between
-    two full ones are left out, since a busy machine may sleep through them."""
+def share_delivered(ids, lost, place, per_tick):
+    """Of the ids consumed. The waste is at most the gaps in the sequence, and at most what the lost
+    requests asked for; a busy machine adds gaps of its own, where it left ticks unused."""
     assert len(set(ids)) == len(ids)
-    consumed = 1
+    gaps = 0
     for (tick, step), (next_tick, next_step) in itertools.pairwise(map(place, sorted(ids))):
-        slept = step == per_tick - 1 and next_step == 0
-        consumed += 1 if slept else (next_tick - tick) * per_tick + next_step - step
-    return len(ids) / consumed
+        if (step, next_step) != (per_tick - 1, 0):
+            gaps += (next_tick - tick) * per_tick + next_step - step - 1
+    return len(ids) / (len(ids) + min(gaps, lost))
 
 
 def test_sonyflake_batches_at_one_and_a_half_times_the_top_rate(start):
     server = start("--wait-timeout", "1s", "ids=sonyflake machine=1").ready()
-    ids = offer(server, [(1.5 * 25600, [5000])])
-    assert share_delivered(ids, sonyflake_place, 256) >= 0.9
+    assert share_delivered(*offer(server, [(1.5 * 25600, [5000])]), sonyflake_place, 256) >= 0.9
     assert server.metric("errors_total", code="busy") > 0
 
 
@@ -83,7 +85,7 @@ def test_sonyflake_batches_at_one_and_a_half_times_the_top_rate(start):
 )
 def test_other_overloads(start, streams, wait, patience):
     server = start("--wait-timeout", wait, f"ids={SMALL}").ready()
-    assert share_delivered(offer(server, streams, patience), small_place, 16) >= 0.9
+    assert share_delivered(*offer(server, streams, patience), small_place, 16) >= 0.9
     assert server.metric("errors_total", code="busy") > 0
 
 
