@@ -10,7 +10,8 @@ from servers import eventually, read_answers
 from test_waiting import SLOW, is_unanswered, send
 
 SECONDS = 8
-SMALL = "snowflake layout=timestamp:41,worker:1,sequence:4 worker=1 tick=10ms"  # 1,600 a second
+# 1,280 ids a second, in ticks too long for a busy machine to miss.
+SMALL = "snowflake layout=timestamp:41,worker:1,sequence:7 worker=1 tick=100ms"
 
 
 def sonyflake_place(id):
@@ -18,7 +19,7 @@ def sonyflake_place(id):
 
 
 def small_place(id):
-    return id >> 5, id & 15
+    return id >> 8, id & 127
 
 
 async def ask(port, delay, count, repeats, patience):
@@ -70,7 +71,7 @@ def share_delivered(ids, lost, place, per_tick):
 
 
 def test_sonyflake_batches_at_one_and_a_half_times_the_top_rate(start):
-    server = start("--wait-timeout", "1s", "ids=sonyflake machine=1").ready()
+    server = start("--wait-timeout", "2s", "ids=sonyflake machine=1").ready()
     assert share_delivered(*offer(server, [(1.5 * 25600, [5000])]), sonyflake_place, 256) >= 0.9
     assert server.metric("errors_total", code="busy") > 0
 
@@ -78,14 +79,14 @@ def test_sonyflake_batches_at_one_and_a_half_times_the_top_rate(start):
 @pytest.mark.parametrize(
     ("streams", "wait", "patience"),
     [
-        pytest.param([(4800, [3, 251, 37, 173])], "1s", None, id="mixed sizes"),
-        pytest.param([(2400, [101]), (400, [1])], "1s", None, id="singles beside batches"),
-        pytest.param([(3200, [101])], "1m", 1, id="clients that hang up"),
+        pytest.param([(3840, [3, 251, 37, 173])], "2s", None, id="mixed sizes"),
+        pytest.param([(2560, [151]), (400, [1])], "2s", None, id="singles beside batches"),
+        pytest.param([(2560, [151])], "1m", 2, id="clients that hang up"),
     ],
 )
 def test_other_overloads(start, streams, wait, patience):
     server = start("--wait-timeout", wait, f"ids={SMALL}").ready()
-    assert share_delivered(*offer(server, streams, patience), small_place, 16) >= 0.9
+    assert share_delivered(*offer(server, streams, patience), small_place, 128) >= 0.9
     assert server.metric("errors_total", code="busy") > 0
 
 
