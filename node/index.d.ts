@@ -40,7 +40,7 @@ export interface Options {
   step?: number | bigint | null | undefined;
   /** Which ticket counter. */
   name?: string | null | undefined;
-  /** A fixed field, such as `worker: 7` or `worker: "lease"`. */
+  /** A fixed field, such as `worker: 7` (for one host only) or `worker: "lease"`. */
   [field: string]: string | number | bigint | boolean | Date | Id | null | undefined;
 }
 
@@ -80,7 +80,7 @@ export interface Scheme<V extends Value = Value> {
   readonly spec: string;
   /** A new id for a given time. */
   at(time: Date): V;
-  /** `count` new ids (at most 16,777,216), live or for a given time. */
+  /** `count` new ids (at most 16,777,216), live or for a given time, if the heap can hold them. */
   many(count: number, at?: Date): V[];
   /** When an id was made. */
   time(id: Input<V>): Date;
@@ -151,7 +151,7 @@ export declare class SortidError extends Error {
 
 /**
  * A scheme from a spec, with or without options.
- * @example scheme("snowflake worker=7")
+ * @example scheme("snowflake worker=7") // for one host only
  * @example scheme("druuid", { epoch: new Date("2024-01-01"), form: "base36" })
  */
 export declare function scheme<Spec extends string>(
@@ -183,17 +183,17 @@ type TextScheme =
   "uuid";
 /** Recurly's 64-bit id: time and 23 random bits. */
 export declare const druuid: Scheme<bigint>;
-/** Twitter's 63-bit id: time, worker and sequence. To make ids, use `scheme("snowflake", { worker })`. */
+/** Twitter's 63-bit id: time, worker and sequence. To make ids, use `scheme("snowflake", { worker })`. That is for one host. */
 export declare const snowflake: Scheme<bigint>;
-/** Instagram's 64-bit id: time, shard and sequence. To make ids, use `scheme("instagram", { shard })`. */
+/** Instagram's 64-bit id: time, shard and sequence. To make ids, use `scheme("instagram", { shard })`. That is for one host. */
 export declare const instagram: Scheme<bigint>;
-/** Discord's 64-bit snowflake. To make ids, use `scheme("discord", { worker, process })`. */
+/** Discord's 64-bit snowflake. To make ids, use `scheme("discord", { worker, process })`. That is for one host. */
 export declare const discord: Scheme<bigint>;
-/** Sony's 63-bit id: 10 ms ticks, 65,536 machines. To make ids, use `scheme("sonyflake", { machine })`. */
+/** Sony's 63-bit id: 10 ms ticks, 65,536 machines. To make ids, use `scheme("sonyflake", { machine })`. That is for one host. */
 export declare const sonyflake: Scheme<bigint>;
 /** 64 bits as 13 characters: time and 22 random bits. */
 export declare const tsid: Scheme<string>;
-/** Flickr's ticket: a durable counter. To make ids, use `scheme("ticket", { state })`. */
+/** Flickr's ticket: a durable counter. To make ids, use `scheme("ticket", { state })`. That is for one host. */
 export declare const ticket: Scheme<bigint>;
 /** 128 bits as 26 characters: time and 80 random bits. */
 export declare const ulid: Scheme<string>;

@@ -46,7 +46,10 @@ function make() {
   inputById("made").value = made.map((value) => ids.parse(value)).join("\n");
   byId("made").setAttribute("rows", String(Math.min(made.length, ROWS_MAX)));
   byId("made-card").hidden = false;
-  return `${counted(made.length, "id")} of ${ids.spec}.`;
+  const warning = / state=none\b/.test(ids.spec)
+    ? " This spec is for one process or tab: any other that uses it can make the same ids."
+    : "";
+  return `${counted(made.length, "id")} of ${ids.spec}.${warning}`;
 }
 
 function showFieldsForSpec() {

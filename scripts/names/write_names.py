@@ -52,6 +52,7 @@ def typescript_declarations(schemes: list[Scheme]) -> list[str]:
     for name, kind, needs, summary in schemes:
         options = ", ".join(needs.split())
         hint = f' To make ids, use `scheme("{name}", {{ {options} }})`.' if options else ""
+        hint += " That is for one host." if options and options != "namespace" else ""
         lines.append(f"/** {summary}.{hint} */")
         lines.append(f"export declare const {name}: Scheme<{TYPESCRIPT[kind]}>;")
     return lines

@@ -6,8 +6,7 @@
 /* What a SORTID_ROLE_NODE field holds when the spec does not set it. */
 typedef enum fallback { MUST_BE_SET, ZERO_IF_UNSET, DRAWN_IF_UNSET } fallback;
 
-/* A segment is a run of bits. Those with one name make up a field; a nameless one is a constant.
- */
+/* A segment is a run of bits. Those of one name make up a field; a nameless one is constant. */
 typedef struct segment {
     const char *name;
     uint8_t bits;

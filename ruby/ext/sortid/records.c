@@ -7,6 +7,7 @@ static void put(VALUE hash, const char *key, VALUE value) {
 VALUE native_info_new(const sortid_info *info) {
     VALUE hash = rb_hash_new();
     put(hash, "spec", rb_utf8_str_new_cstr(info->spec));
+    put(hash, "origin", rb_usascii_str_new_cstr(info->origin));
     put(hash, "form", INT2FIX(info->form));
     put(hash, "traits", UINT2NUM(info->traits));
     put(hash, "epoch", native_time_new(info->epoch));
