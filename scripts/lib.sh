@@ -5,6 +5,7 @@ set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 WORK=${SORTID_WORK:-$ROOT/build/work}
 mkdir -p "$WORK"
+export PYTHONDONTWRITEBYTECODE=1
 
 say() { printf '== %s\n' "$*" >&2; }
 
@@ -22,6 +23,24 @@ locked() {
     else
         "$@"
     fi
+}
+
+run_if_stale() {
+    [[ $(cat "$1" 2>/dev/null) != "$2" ]] || return 0
+    # Not in an && list, where a failure inside a function would not end it.
+    "${@:3}"
+    local status=$?
+    ((status == 0)) && echo "$2" >"$1"
+}
+
+# once LOCK STAMP_FILE VERSION COMMAND...: runs it unless it has succeeded for this version.
+once() { locked "$1" run_if_stale "${@:2}"; }
+
+# use_scratch: sets $SCRATCH, a folder that goes when the script ends, and keeps state files there.
+use_scratch() {
+    SCRATCH=$(mktemp -d)
+    trap 'rm -rf "$SCRATCH"' EXIT
+    export SORTID_STATE_DIR=$SCRATCH/state
 }
 
 missing_debian() {
@@ -66,42 +85,74 @@ need_command() {
 }
 
 install_conda() {
-    local prefix=$1
-    shift
-    [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]] || return 0
-    command -v micromamba >/dev/null || die "micromamba is missing; it installs: $*"
-    say "installing $* from conda-forge"
-    rm -rf "$prefix"
-    micromamba create -q -y -p "$prefix" -c conda-forge "$@" >&2 && echo "$*" >"$prefix/.packages"
+    command -v micromamba >/dev/null || die "micromamba is missing; it installs: ${*:2}"
+    say "installing ${*:2} from conda-forge"
+    rm -rf "$1"
+    micromamba create -q -y -p "$1" -c conda-forge "${@:2}" >&2
 }
 
 # need_conda NAME PACKAGE...: installs them in $WORK/conda/NAME.
 need_conda() {
-    local name=$1
-    shift
-    locked "conda-$name" install_conda "$WORK/conda/$name" "$@"
+    once "conda-$1" "$WORK/conda/$1/.packages" "${*:2}" install_conda "$WORK/conda/$1" "${@:2}"
+}
+
+# has_micromamba_for WHAT: guards each check of scripts/test that needs more than Debian.
+has_micromamba_for() {
+    ! command -v micromamba >/dev/null || return 0
+    [[ ${CI-} != true ]] || die "micromamba is missing, and CI may not leave out $1"
+    say "left out, for want of micromamba: $1"
+    return 1
 }
 
 install_venv() {
-    local prefix=$1
-    shift
-    local wanted argument
-    wanted=$(for argument in "$@"; do
-        if [[ -f $argument ]]; then cat "$argument"; else echo "$argument"; fi
-    done)
-    [[ $(cat "$prefix/.packages" 2>/dev/null) != "$wanted" ]] || return 0
-    say "installing Python packages in ${prefix#"$ROOT/"}"
-    python3 -m venv "$prefix" && "$prefix/bin/pip" install -q "$@" >&2 &&
-        echo "$wanted" >"$prefix/.packages"
+    say "installing Python packages in ${1#"$ROOT/"}"
+    python3 -m venv "$1" && "$1/bin/pip" install -q "${@:2}" >&2
 }
 
 # need_venv NAME PIP_ARGUMENT...: installs them in $WORK/venv/NAME.
 need_venv() {
-    local name=$1
-    shift
+    local prefix=$WORK/venv/$1 wanted argument
     need_command python3 python3 python3-dev python3-venv
     python3 -c 'import ensurepip' 2>/dev/null || need_debian python3-dev python3-venv
-    locked "venv-$name" install_venv "$WORK/venv/$name" "$@"
+    wanted=$(for argument in "${@:2}"; do
+        if [[ -f $argument ]]; then cat "$argument"; else echo "$argument"; fi
+    done)
+    once "venv-$1" "$prefix/.packages" "$wanted" install_venv "$prefix" "${@:2}"
+}
+
+# need_npm FOLDER: installs what its lock file lists.
+need_npm() {
+    need_command node nodejs
+    need_command npm npm
+    once "npm-${1//\//-}" "$ROOT/$1/node_modules/.installed-lock" "$(<"$ROOT/$1/package-lock.json")" \
+        env -C "$ROOT/$1" npm ci --silent --ignore-scripts --no-audit >&2
+}
+
+# need_sortid FOLDER: makes "sortid" mean the installed npm package for the files in it.
+need_sortid() {
+    need_npm "$1"
+    "$ROOT/scripts/install-node"
+    ln -sfn "$WORK/node/node_modules/sortid" "$ROOT/$1/node_modules/sortid"
+}
+
+# use_packages: installs the three packages, and lets the system's interpreters find them.
+use_packages() {
+    local language
+    for language in python node ruby; do "$ROOT/scripts/install-$language"; done
+    export PYTHONPATH=$WORK/python NODE_PATH=$WORK/node/node_modules GEM_PATH=$WORK/gems:
+}
+
+# forbid_swig: after use_scratch, makes any build that calls SWIG fail.
+forbid_swig() {
+    mkdir "$SCRATCH/no-swig"
+    printf '#!/bin/sh\necho "the build called SWIG" >&2\nexit 1\n' >"$SCRATCH/no-swig/swig"
+    chmod +x "$SCRATCH/no-swig/swig"
+    PATH=$SCRATCH/no-swig:$PATH
+}
+
+tidy() {
+    need_command clang-tidy clang-tidy
+    clang-tidy --quiet "$@" 2> >(grep -v ' generated[.]$' >&2)
 }
 
 project_version() {

@@ -1,13 +1,10 @@
 # shellcheck shell=bash
 # Shared by the Ruby suite's scripts.
-# shellcheck source=scripts/lib-ruby.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib-ruby.sh"
 
 need_debian ruby-minitest ruby-timecop ruby-activesupport ruby-rspec-mocks
-SCRATCH=$(mktemp -d)
-trap 'rm -rf "$SCRATCH"' EXIT
-export SORTID_STATE_DIR=$SCRATCH/state LANG=C.UTF-8
-export SORTID_REFERENCE_COMMAND=$WORK/cmake/release/sortid
+use_scratch
+export LANG=C.UTF-8 SORTID_REFERENCE_COMMAND=$WORK/cmake/release/sortid
 
 # All but the two long ones, which the soak runs on every Ruby.
 QUICK_TESTS=()

@@ -16,7 +16,7 @@ def environment():
     work = Path(os.environ["SORTID_WORK"])
     return os.environ | {
         "PYTHONPATH": str(work / "python"),
-        "NODE_PATH": f"{work}/node/node_modules:{work}/example/node_modules",
+        "NODE_PATH": f"{work}/node/node_modules:{EXAMPLE}/node_modules",
         "GEM_PATH": f"{work}/gems:",
     }
 
