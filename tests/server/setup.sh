@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Shared by this folder's scripts and by the server's benchmark.
-# shellcheck source=scripts/lib.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../support/fuzz.sh"
 
 SUITE=$ROOT/tests/server
 BUILT=$WORK/server
@@ -18,7 +17,7 @@ prepare_tests() {
     build_server
     cc -O2 -Wall -Wextra -Werror -shared -fPIC -o "$BUILT/faults.so" "$SUITE/faults.c" -ldl
     "$ROOT/scripts/install-python"
-    export SORTID_WORK=$WORK PYTHONDONTWRITEBYTECODE=1
+    export SORTID_WORK=$WORK
 }
 
 run_pytest() {
@@ -31,9 +30,7 @@ fuzz() {
     local sources=("$ROOT/csrc/server/net/${name}_parser.c")
     [[ $name != http ]] || sources+=("$ROOT/csrc/server/net/http_body.c")
     shift
-    need_debian clang libclang-rt-dev
-    clang -g -O1 -D_GNU_SOURCE -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined \
-        -fno-sanitize-recover=all -I"$ROOT/csrc/server" -o "$BUILT/fuzz-$name" \
+    compile_sanitized -O1 -D_GNU_SOURCE -fsanitize=fuzzer -I"$ROOT/csrc/server" -o "$BUILT/fuzz-$name" \
         "$SUITE/fuzz/$name.c" "${sources[@]}"
     rm -rf "$corpus"
     mkdir "$corpus"
@@ -41,10 +38,5 @@ fuzz() {
         printf '%b' "$seed" >"$corpus/$count"
         count=$((count + 1))
     done <"$SUITE/fuzz/$name.seeds"
-    "$BUILT/fuzz-$name" -max_len=17000 -timeout=20 -artifact_prefix="$BUILT/" "$@" "$corpus" \
-        >"$BUILT/fuzz-$name.log" 2>&1 || {
-        tail -40 "$BUILT/fuzz-$name.log" >&2
-        die "the $name parser failed under fuzzing"
-    }
-    say "$name parser: $(tail -1 "$BUILT/fuzz-$name.log")"
+    run_fuzzer "$BUILT/fuzz-$name" "$corpus" -max_len=17000 -timeout=20 "$@"
 }

@@ -18,7 +18,6 @@
 # SERVER_ENVIRONMENT of NAME=VALUE words, if set at the start, is given to that server alone.
 # SORTID_POSTGRESQL_BIN names the programs' folder of another PostgreSQL than Debian's.
 
-# shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
 export SORTID_DATABASES_SCRIPT=$ROOT/tests/support/databases.sh
 
