@@ -98,7 +98,8 @@ static void send_field(connection *client, span method, const char *name) {
 
 static void dispatch(connection *client, const thrift_call *call) {
     static const sortid_error bad_user_agent = {
-        SORTID_ERR_INVALID, "the user agent must be a letter, then letters, digits and hyphens"};
+        .status = SORTID_ERR_INVALID,
+        .message = "the user agent must be a letter, then letters, digits and hyphens"};
     client->call_number = call->number;
     if (span_is(call->method, get_id.data)) {
         if (thrift_is_user_agent(call->user_agent))
