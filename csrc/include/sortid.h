@@ -1,9 +1,12 @@
 /* sortid: makes and reads unique ids.
  *
- * A scheme is a kind of id plus its settings, named by a spec such as
- * "ulid" or "typeid prefix=user". Every function is thread-safe. Buffers
- * belong to the caller. Text goes in with its length and needs no NUL.
- * `why` may be NULL; it is written only when a call fails.
+ * A scheme is a kind of id plus its settings, named by a spec such as "ulid" or "typeid
+ * prefix=user". Every function is thread-safe. Text goes in with its length and needs no NUL.
+ *
+ * Buffers belong to the caller, and no function keeps a pointer to one. A function that returns no
+ * sortid_status cannot fail. One that does names its errors below, without their SORTID_ERR_; any
+ * of them can also fail with SYSTEM. After a failure `out` has no meaning. `why` may be NULL, and
+ * is written only when a call fails.
  */
 #ifndef SORTID_H
 #define SORTID_H
@@ -51,8 +54,9 @@ typedef struct sortid_error {
     uint32_t position;
 } sortid_error;
 
-/* "spec", "invalid", ...: the code that every language reports. */
+/* "spec", "invalid", ...: the code that every language reports. Static text. */
 SORTID_API const char *sortid_status_name(sortid_status status);
+/* The SORTID_VERSION of the library that is running. Static text. */
 SORTID_API const char *sortid_version(void);
 
 /* ---- Time: steps of 100 ns since 1970-01-01 UTC ---- */
@@ -63,13 +67,14 @@ typedef int64_t sortid_time;
 #define SORTID_NOW INT64_MIN
 #define SORTID_TIME_SIZE 32
 
-/* Reads ISO 8601 (UTC without an offset), "1700000000s" or "1700000000000ms". */
+/* Reads ISO 8601 (UTC without an offset), "1700000000s" or "1700000000000ms". INVALID for other
+ * text, and RANGE for a time that sortid_time cannot hold. */
 SORTID_API sortid_status sortid_parse_time(const char *text, size_t len, sortid_time *out,
                                            sortid_error *why);
 /* Writes "2012-02-04T08:00:00.000Z", with 7 decimals if needed. Sizes as in sortid_format. */
 SORTID_API size_t sortid_format_time(sortid_time time, char *out, size_t cap);
 /* Reads a length of time: whole numbers of ms, s, m, h, d or w, as in "500ms", "90 minutes" or
- * "1h 30m". SORTID_ERR_INVALID for other text, and SORTID_ERR_RANGE beyond 29,000 years. */
+ * "1h 30m". INVALID for other text, and RANGE beyond 29,000 years. */
 SORTID_API sortid_status sortid_parse_duration(const char *text, size_t len, sortid_time *out,
                                                sortid_error *why);
 
@@ -146,24 +151,28 @@ typedef struct sortid_info {
 /* How many kinds of id one process can make: each epoch, layout, worker and ticket name counts. */
 #define SORTID_SPACES_MAX 1000000
 
-/* The name of each scheme in turn, then NULL. */
+/* The name of each scheme in turn, as static text, then NULL. */
 SORTID_API const char *sortid_scheme_name(size_t index);
+/* Makes a scheme, which the caller frees with sortid_scheme_free. It opens no file. SPEC for a bad
+ * spec; STATE for a relative folder under a lost working folder; RANGE if state=none would pass
+ * SORTID_SPACES_MAX. On failure `*out` is NULL. */
 SORTID_API sortid_status sortid_scheme_new(const char *spec, size_t len, sortid_scheme **out,
                                            sortid_error *why);
-/* For a scheme that was serialised: like sortid_scheme_new, given its `spec` and `origin`. Where
- * this process does not share that origin's memory, the scheme reads ids and refuses to make any.
- */
+/* Like sortid_scheme_new, for a scheme that was stored as its `spec` and `origin`. Where this
+ * process lacks that origin's memory, the scheme reads ids, and making one fails with STATE. */
 SORTID_API sortid_status sortid_scheme_restore(const char *spec, size_t len, const char *origin,
                                                size_t origin_len, sortid_scheme **out,
                                                sortid_error *why);
+/* Takes NULL too. No other call may be using the scheme. The process still remembers its ids. */
 SORTID_API void sortid_scheme_free(sortid_scheme *scheme);
+/* The result, and all that it points to, lives as long as the scheme. */
 SORTID_API const sortid_info *sortid_scheme_info(const sortid_scheme *scheme);
 
 /* ---- Specs ---- */
 
 /* Writes `spec` and then name=value, quoted as needed; `out` may be `spec`. It also spells the
  * fields of sortid_build. With `is_path` the value names a folder, even if it is the word "none".
- * SORTID_ERR_SPEC if the name is not a word, or the result is malformed or does not fit in `cap`.
+ * SPEC if the name is not a word, or the result is malformed or does not fit in `cap`.
  * Only sortid_scheme_new says whether the option is known, valid and not repeated. */
 SORTID_API sortid_status sortid_spec_add(const char *spec, size_t len, const char *name,
                                          size_t name_len, const char *value, size_t value_len,
@@ -235,12 +244,15 @@ typedef struct sortid_id {
 
 #define SORTID_COUNT_MAX 16777216 /* ids per call; more is refused before `out` is touched */
 
-/* New ids for `at`, or live ones for SORTID_NOW. May wait for the clock or the disk. */
+/* New ids for `at`, or live ones for SORTID_NOW. May wait, as sortid_wait does. SPEC if the spec
+ * lacks a setting; UNSUPPORTED if the format makes no such ids; RANGE for a time or count that does
+ * not fit; CLOCK or STATE where an id could repeat. */
 SORTID_API sortid_status sortid_generate(const sortid_scheme *scheme, sortid_time at,
                                          sortid_id *out, size_t count, sortid_error *why);
 /* The same as NUL-terminated text in the scheme's form, one id every text_size bytes. */
 SORTID_API sortid_status sortid_generate_text(const sortid_scheme *scheme, sortid_time at,
                                               char *out, size_t count, sortid_error *why);
+/* The id of a name. UNSUPPORTED except for uuid3 and uuid5, and SPEC without a namespace. */
 SORTID_API sortid_status sortid_generate_named(const sortid_scheme *scheme, const char *name,
                                                size_t len, sortid_id *out, sortid_error *why);
 
@@ -251,28 +263,32 @@ typedef enum sortid_output {
     SORTID_OUTPUT_WORDS = 3  /* 64-bit ids: a uint64_t each, as sortid_word gives */
 } sortid_output;
 
-/* For interpreters and event loops: never sleeps or touches the disk. SORTID_BUSY means that
- * only `*made` ids are ready: call sortid_wait, then ask for the rest. */
+/* For interpreters and event loops: never sleeps or touches the disk. SORTID_BUSY means that only
+ * `*made` ids are ready: call sortid_wait, then ask for the rest. Otherwise it fails as
+ * sortid_generate does, and with UNSUPPORTED for an output that the format lacks. */
 SORTID_API sortid_status sortid_try_generate(const sortid_scheme *scheme, sortid_time at,
                                              sortid_output output, void *out, size_t count,
                                              size_t *made, sortid_error *why);
-/* Does the disk work that a busy call needs, or sleeps for at most 20 ms. It gives up on a locked
- * state file after 3 s, on a silent disk after 10 s, and on a clock that stands still after 1 s. */
+/* Does the disk work that a busy call needs, or sleeps for at most 20 ms. It fails as
+ * sortid_generate does: with STATE after 3 s on a locked state file or 10 s on a silent disk, and
+ * with CLOCK after 1 s on a clock that stands still. */
 SORTID_API sortid_status sortid_wait(const sortid_scheme *scheme, sortid_time at,
                                      sortid_error *why);
 /* Draws all randomness afresh; call it after restoring a virtual machine. */
 SORTID_API void sortid_reseed(void);
 
-/* Reads text in the scheme's form. */
+/* Reads text in the scheme's form. INVALID if it is not such an id. */
 SORTID_API sortid_status sortid_parse(const sortid_scheme *scheme, const char *text, size_t len,
                                       sortid_id *out, sortid_error *why);
-/* Reads big-endian bytes, whatever the form. */
+/* Reads big-endian bytes, whatever the form. INVALID if they are not such an id, and UNSUPPORTED
+ * for a format that has only text. */
 SORTID_API sortid_status sortid_from_bytes(const sortid_scheme *scheme, const uint8_t *bytes,
                                            size_t len, sortid_id *out, sortid_error *why);
-/* Reads a 64-bit id from an integer in the scheme's form; is_signed: `word` is an int64_t. */
+/* Reads a 64-bit id from an integer in the scheme's form; is_signed: `word` is an int64_t. INVALID
+ * if it does not fit, and UNSUPPORTED for a format of another size. */
 SORTID_API sortid_status sortid_from_word(const sortid_scheme *scheme, uint64_t word, int is_signed,
                                           sortid_id *out, sortid_error *why);
-/* Checks that an id read by `from` is also one of `scheme`, unchanged. */
+/* Checks that an id read by `from` is also one of `scheme`, unchanged. INVALID if it is not. */
 SORTID_API sortid_status sortid_accept(const sortid_scheme *scheme, const sortid_scheme *from,
                                        const sortid_id *id, sortid_error *why);
 
@@ -286,24 +302,28 @@ SORTID_API size_t sortid_format_as(const sortid_scheme *scheme, const sortid_id 
 /* A 64-bit id as an integer; cast it to int64_t for the signed and shifted forms. */
 SORTID_API uint64_t sortid_word(const sortid_scheme *scheme, const sortid_id *id);
 
-/* SORTID_ERR_UNSUPPORTED if the id holds no time. */
+/* When an id was made. UNSUPPORTED if it holds no time, and RANGE if sortid_time cannot. */
 SORTID_API sortid_status sortid_time_of(const sortid_scheme *scheme, const sortid_id *id,
                                         sortid_time *out, sortid_error *why);
-/* The Unix milliseconds of a column of words. An error's message gives the index. */
+/* The Unix milliseconds of a column of words. Fails as sortid_from_word and sortid_time_of do; for
+ * a bad word, the reason is SORTID_REASON_BAD_WORD. */
 SORTID_API sortid_status sortid_unix_ms_many(const sortid_scheme *scheme, const uint64_t *words,
                                              int is_signed, int64_t *out, size_t count,
                                              sortid_error *why);
-/* The lowest id of the tick that holds `time`, or with `highest` its highest. */
+/* The lowest id of the tick that holds `time`, or with `highest` its highest. UNSUPPORTED unless
+ * the scheme is SORTID_SORTED, and RANGE for a time outside the format. */
 SORTID_API sortid_status sortid_bound(const sortid_scheme *scheme, sortid_time time, int highest,
                                       sortid_id *out, sortid_error *why);
-/* The id after this one, or with a negative `direction` the one before. */
+/* The id after this one, or with a negative `direction` the one before; `out` may be `id`. RANGE
+ * past either end, and UNSUPPORTED for a format that has only text. */
 SORTID_API sortid_status sortid_step(const sortid_scheme *scheme, const sortid_id *id,
                                      int direction, sortid_id *out, sortid_error *why);
-/* Sets `order` to -1, 0 or 1. SORTID_ERR_UNSUPPORTED if the identities differ. */
+/* Sets `order` to -1, 0 or 1. UNSUPPORTED if the identities differ. */
 SORTID_API sortid_status sortid_compare(const sortid_scheme *scheme, const sortid_id *id,
                                         const sortid_scheme *other_scheme, const sortid_id *other,
                                         int *order, sortid_error *why);
-/* The same id under another scheme, or an error if it would not be kept whole. */
+/* The same id under another scheme. If it would not be kept whole: UNSUPPORTED for another format
+ * or layout, RANGE for its time, and INVALID for its version or prefix. */
 SORTID_API sortid_status sortid_convert(const sortid_scheme *from, const sortid_id *id,
                                         const sortid_scheme *to, sortid_id *out, sortid_error *why);
 
@@ -332,7 +352,7 @@ typedef struct sortid_field {
     uint32_t shift; /* the position of its lowest bit in the id */
     uint64_t high;  /* the value is high * 2^64 + low */
     uint64_t low;
-    uint8_t mask[24]; /* its bits within sortid_id.bytes; a UUID's time lies in pieces */
+    uint8_t mask[24]; /* its bits within sortid_id.bytes; a UUID's time lies in parts */
 } sortid_field;
 
 #define SORTID_FIELDS_MAX 12
@@ -341,7 +361,9 @@ typedef struct sortid_field {
  * `id` it gives the layout and the spec's fixed values. */
 SORTID_API size_t sortid_fields(const sortid_scheme *scheme, const sortid_id *id,
                                 sortid_field *out);
-/* An id from "timestamp=5 worker=7". A field left out has the spec's value, or else 0. */
+/* An id from "timestamp=5 worker=7". A field left out has the spec's value, or else 0. SPEC for a
+ * bad name or number, INVALID for a bad time, RANGE for a value that does not fit, and UNSUPPORTED
+ * for a format without fields. */
 SORTID_API sortid_status sortid_build(const sortid_scheme *scheme, const char *fields, size_t len,
                                       sortid_id *out, sortid_error *why);
 
@@ -384,28 +406,34 @@ typedef struct sortid_state {
 
 /* Writes the folder used without state=DIR, sized as in sortid_format; 0 if there is none. */
 SORTID_API size_t sortid_state_folder(char *out, size_t cap);
-/* Describes up to `cap` state files of a folder; `*count` is how many it holds. */
+/* Describes up to `cap` state files of a folder; `*count` is how many it holds. STATE if the folder
+ * cannot be listed; a bad file is only described as such. */
 SORTID_API sortid_status sortid_state_list(const char *folder, sortid_state *out, size_t cap,
                                            size_t *count, sortid_error *why);
-/* Removes the scheme's state file unless it is in use. Ids of a skipped period may repeat. */
+/* Removes the scheme's state file. Ids of a skipped period may repeat. STATE if it is in use or
+ * absent; UNSUPPORTED for tickets and schemes without a file; SPEC unless the worker is a number.
+ */
 SORTID_API sortid_status sortid_state_reset(const sortid_scheme *scheme, sortid_error *why);
 /* For lease holders: lets this host issue the ticks that start in [floor, ceiling) as `worker`,
- * which is an id with only its SORTID_ROLE_NODE fields filled in. Neither limit ever falls, and
- * a grant that starts at or below the last one's ceiling extends that one. A process never grants
- * a tick twice, even if the state file was lost meanwhile; one that starts anew needs a new lease.
- * Keep the scheme while you hold the lease: it keeps the file open, and so vouches for it. */
+ * which is an id with only its SORTID_ROLE_NODE fields filled in. Neither limit ever falls, and a
+ * grant that starts at or below the last one's ceiling extends that one. A process never grants a
+ * tick twice, even if the state file was lost meanwhile; one that starts anew needs a new lease.
+ * Keep the scheme while you hold the lease: it keeps the file open, and so vouches for it. SPEC if
+ * no field is leased, RANGE for a wrong worker or time, and STATE if the file cannot be used. */
 SORTID_API sortid_status sortid_lease_grant(const sortid_scheme *scheme, uint64_t worker,
                                             sortid_time floor, sortid_time ceiling,
                                             sortid_error *why);
-/* Changes nothing. Fails if a state file on this host stands in the way of a grant for `worker`. */
+/* Changes nothing, and fails as a grant for `worker` would because of its state file. */
 SORTID_API sortid_status sortid_lease_check(const sortid_scheme *scheme, uint64_t worker,
                                             sortid_error *why);
 
 /* ---- For users' tests ---- */
 
-/* A scheme with private state, a clock that stands at `now`, and randomness from `seed`. */
+/* A scheme with private state, a clock that stands at `now`, and randomness from `seed`. The caller
+ * frees it with sortid_scheme_free. SPEC for a bad spec, and RANGE for a bad time. */
 SORTID_API sortid_status sortid_testing_new(const char *spec, size_t len, sortid_time now,
                                             uint64_t seed, sortid_scheme **out, sortid_error *why);
+/* Moves such a scheme's clock. UNSUPPORTED for any other scheme, and RANGE for a bad time. */
 SORTID_API sortid_status sortid_testing_set_clock(const sortid_scheme *scheme, sortid_time now,
                                                   sortid_error *why);
 

@@ -4,6 +4,7 @@
 #include "scheme.h"
 
 #define FORM_COUNT 7
+#define FORM_LIST "int, uuid, text, bytes, base36, signed or shifted"
 
 INTERNAL const char *const form_names[FORM_COUNT];
 /* NULL if the format lacks the form. */

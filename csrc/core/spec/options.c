@@ -103,7 +103,7 @@ static const char *read_tick(sortid_scheme *scheme, const char *value) {
 static const char *read_form(sortid_scheme *scheme, const char *value) {
     int form = index_of(value, form_names, FORM_COUNT);
     if (form < 0)
-        return "int, uuid, text, bytes, base36, signed or shifted";
+        return FORM_LIST;
     scheme->info.form = (sortid_form)form;
     return NULL;
 }
