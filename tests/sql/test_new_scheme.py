@@ -15,30 +15,30 @@ from forms import CROCKFORD, digits
 ROWS = """
     {
         .name = "moonid", .summary = "Seconds and 64 random bits",
-        .pieces = {TIME(32), FIELD("random", 64, RANDOM)},
+        .segments = {TIME(32), FIELD("random", 64, RANDOM)},
         .epoch_ms = INT64_C(1600000000000), .tick = SORTID_SECOND,
-        AS_TEXT(xid_codec), .generator = &random_gaps, .options = ORDERED,
+        AS_TEXT(xid_codec), .method = METHOD_GAPS, .options = ORDERED,
     },
     {
         .name = "marsid", .summary = "Time, crater and sequence",
-        .pieces = {TIME(44), FIELD("crater", 8, NODE), FIELD("sequence", 12, SEQUENCE)},
+        .segments = {TIME(44), FIELD("crater", 8, NODE), FIELD("sequence", 12, SEQUENCE)},
         .epoch_ms = INT64_C(1600000000000), .tick = SORTID_MILLISECOND,
         AS_TEXT(tsid_codec), BY_WORKER(0),
     },
     {
         .name = "ringid", .summary = "A time in two parts",
-        .pieces = {PART("timestamp", 40, TIME, 8), VERSION(9), PART("timestamp", 8, TIME, 0),
-                   FIELD("random", 76, RANDOM)},
+        .segments = {PART("timestamp", 40, TIME, 8), VERSION(9), PART("timestamp", 8, TIME, 0),
+                     FIELD("random", 76, RANDOM)},
         .tick = SORTID_MILLISECOND, AS_TEXT(ulid_codec),
     },
     {
         .name = "starid", .summary = "Time and a number below a million",
-        .pieces = {TIME(44), BELOW("star", 20, DATA, 1000000)},
+        .segments = {TIME(44), BELOW("star", 20, DATA, 1000000)},
         .tick = SORTID_MILLISECOND, AS_INTEGER,
     },
     {
         .name = "dustid", .summary = "Time and the application's bits",
-        .pieces = {TIME(48), FIELD("grain", 80, DATA)},
+        .segments = {TIME(48), FIELD("grain", 80, DATA)},
         .tick = SORTID_MILLISECOND, AS_TEXT(ulid_codec),
     },
 """
@@ -73,7 +73,7 @@ def copy(tmp_path_factory):
     root = tmp_path_factory.mktemp("sources")
     for name in SOURCES:
         shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("node_modules"))
-    [table] = [path for path in root.glob("csrc/**/table.c") if "formats[] = {" in path.read_text()]
+    table = root / "csrc/core/format/table.c"
     table.write_text(table.read_text().replace("formats[] = {", "formats[] = {" + ROWS))
 
     here = {"cwd": root, "env": {**os.environ, "SORTID_WORK": str(root)}}
