@@ -28,7 +28,7 @@ ROWS = """
     {
         .name = "ringid", .summary = "A time in two parts",
         .segments = {PART("timestamp", 40, TIME, 8), VERSION(9), PART("timestamp", 8, TIME, 0),
-                   FIELD("random", 76, RANDOM)},
+                     FIELD("random", 76, RANDOM)},
         .tick = SORTID_MILLISECOND, AS_TEXT(ulid_codec),
     },
     {
@@ -73,7 +73,7 @@ def copy(tmp_path_factory):
     root = tmp_path_factory.mktemp("sources")
     for name in SOURCES:
         shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("node_modules"))
-    [table] = [path for path in root.glob("csrc/**/table.c") if "formats[] = {" in path.read_text()]
+    table = root / "csrc/core/format/table.c"
     table.write_text(table.read_text().replace("formats[] = {", "formats[] = {" + ROWS))
 
     here = {"cwd": root, "env": {**os.environ, "SORTID_WORK": str(root)}}
