@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ static const char usage[] =
     "  --state DIR              the state folder of specs that name none\n"
     "  --lease URL              lease workers from postgresql://..., etcd://... or etcds://...\n"
     "                           (or set SORTIDD_LEASE)\n"
+    "  --lease-schema NAME      the PostgreSQL schema of the lease table (found by itself)\n"
     "  --lease-time DURATION    how far ahead a lease reaches (30s)\n"
     "  --token-file FILE        require the bearer token in FILE\n"
     "  --allow-unauthenticated  allow Thrift, or HTTP without a token, beyond loopback\n"
@@ -23,15 +25,19 @@ static const char usage[] =
     "  --wait-timeout DURATION  refuse a request that waits so long for its ids (5s)\n"
     "  --help, --version\n";
 
-typedef struct option {
+/* What getopt_long returns. The settings count up from the last. */
+enum { OPERAND = 1, ALLOW_UNAUTHENTICATED = 256, VERSION, WITH_VALUE };
+
+/* An option that takes a value. */
+typedef struct setting {
     const char *name;
     const char **text; /* where its value goes: one of these two */
     int64_t *number;
     int64_t least, most;
     bool is_duration, seen;
-} option;
+} setting;
 
-static bool parse_number(const option *self, const char *value, sortid_error *why) {
+static bool parse_number(const setting *self, const char *value, sortid_error *why) {
     size_t digits = strspn(value, "0123456789");
     const char *unit = value + digits;
     int64_t scale = !self->is_duration    ? *unit == '\0'
@@ -51,7 +57,7 @@ static bool parse_number(const option *self, const char *value, sortid_error *wh
                 (int)self->least, (int)self->most);
 }
 
-static bool set_option(option *self, const char *value, sortid_error *why) {
+static bool set_option(setting *self, const char *value, sortid_error *why) {
     if (self->seen)
         return fail(why, SORTID_ERR_SPEC, "%s is given twice", self->name);
     self->seen = true;
@@ -74,6 +80,16 @@ static const char *move_out_of_sight(char *url) {
     return copy;
 }
 
+/* getopt_long also takes the start of a name, whose meaning a new option could change. */
+static bool is_spelled_out(const char *argument, const struct option *known) {
+    size_t len = strcspn(argument, "=");
+    for (; known->name; known++)
+        if (!strncmp(argument, "--", 2) && len == 2 + strlen(known->name) &&
+            !strncmp(argument + 2, known->name, len - 2))
+            return known->has_arg || !argument[len];
+    return !strcmp(argument, "-h");
+}
+
 bool options_parse(options *self, int argc, char **argv, sortid_error *why) {
     *self = (options){.listen = "127.0.0.1:7608",
                       .lease_ms = 30000,
@@ -82,50 +98,59 @@ bool options_parse(options *self, int argc, char **argv, sortid_error *why) {
                       .max_connections = 4096,
                       .schemes = argv + 1};
     const int64_t hour = 3600000;
-    option known[] = {
+    setting settings[] = {
         {.name = "--listen", .text = &self->listen},
         {.name = "--thrift", .text = &self->thrift},
         {.name = "--state", .text = &self->state},
         {.name = "--lease", .text = &self->lease},
+        {.name = "--lease-schema", .text = &self->lease_schema},
         {.name = "--token-file", .text = &self->token_file},
         {"--lease-time", NULL, &self->lease_ms, 1000, 24 * hour, true, false},
         {"--idle-timeout", NULL, &self->idle_ms, 100, 24 * hour, true, false},
         {"--wait-timeout", NULL, &self->wait_ms, 100, hour, true, false},
         {"--max-connections", NULL, &self->max_connections, 1, 1000000, false, false},
     };
+    enum { SETTINGS = sizeof settings / sizeof *settings };
+    struct option known[SETTINGS + 4] = {
+        [SETTINGS] = {"allow-unauthenticated", no_argument, NULL, ALLOW_UNAUTHENTICATED},
+        {"version", no_argument, NULL, VERSION},
+        {"help", no_argument, NULL, 'h'},
+    };
+    for (int i = 0; i < SETTINGS; i++)
+        known[i] = (struct option){settings[i].name + 2, required_argument, NULL, WITH_VALUE + i};
 
-    for (int i = 1; i < argc; i++) {
-        char *argument = argv[i];
-        if (argument[0] != '-') {
-            self->schemes[self->scheme_count++] = argument;
-        } else if (!strcmp(argument, "--help") || !strcmp(argument, "-h")) {
+    while (optind < argc) {
+        const char *argument = argv[optind];
+        if (*argument == '-' && !is_spelled_out(argument, known))
+            return fail(why, SORTID_ERR_SPEC, "unknown option %.*s; see sortidd --help",
+                        (int)strcspn(argument, "=:"), argument);
+        /* '-' keeps the order, and ':' keeps getopt_long from printing an argument. */
+        int code = getopt_long(argc, argv, "-:h", known, NULL);
+        if (code == OPERAND) {
+            self->schemes[self->scheme_count++] = optarg;
+        } else if (code == 'h') {
             fputs(usage, stdout);
             exit(EXIT_SUCCESS);
-        } else if (!strcmp(argument, "--version")) {
+        } else if (code == VERSION) {
             printf("sortidd %s\n", sortid_version());
             exit(EXIT_SUCCESS);
-        } else if (!strcmp(argument, "--allow-unauthenticated")) {
+        } else if (code == ALLOW_UNAUTHENTICATED) {
             self->allow_unauthenticated = true;
         } else {
-            size_t len = strcspn(argument, "=:");
-            option *found = NULL;
-            for (size_t k = 0; k < sizeof known / sizeof *known; k++)
-                if (strlen(known[k].name) == len && !memcmp(known[k].name, argument, len))
-                    found = &known[k];
-            if (!found || argument[len] == ':')
-                return fail(why, SORTID_ERR_SPEC, "unknown option %.*s; see sortidd --help",
-                            (int)len, argument);
-            char *value = argument[len] ? argument + len + 1 : argv[++i];
-            if (!set_option(found, value, why))
+            bool has_value = code != ':';
+            setting *found = &settings[(has_value ? code : optopt) - WITH_VALUE];
+            if (!set_option(found, has_value ? optarg : NULL, why))
                 return false;
             if (found->text == &self->lease)
-                self->lease = move_out_of_sight(value);
+                self->lease = move_out_of_sight(optarg);
         }
     }
 
     const char *inherited = getenv("SORTIDD_LEASE");
     if (!self->lease && inherited && *inherited)
         self->lease = inherited;
+    if (self->lease_schema && !self->lease)
+        return fail(why, SORTID_ERR_SPEC, "--lease-schema needs --lease URL");
     if (!self->scheme_count)
         return fail(why, SORTID_ERR_SPEC,
                     "name a scheme to serve, as in: sortidd ids=ulid; see sortidd --help");

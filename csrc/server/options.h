@@ -12,6 +12,7 @@ typedef struct options {
     const char *thrift;
     const char *state;
     const char *lease;
+    const char *lease_schema;
     const char *token_file;
     bool allow_unauthenticated;
     int64_t lease_ms;

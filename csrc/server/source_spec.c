@@ -56,7 +56,7 @@ static bool attach_lease(source *self, source *list, const options *settings, so
         if (!strcmp(other->info->spec, self->info->spec))
             self->lease = other->lease;
     if (!self->lease)
-        self->lease = lease_new(self->name, self->scheme, settings->lease, settings->lease_ms, why);
+        self->lease = lease_new(self->name, self->scheme, settings, why);
     return self->lease != NULL;
 }
 

@@ -1,10 +1,12 @@
-/* Preloaded into one process, to shift its wall clock or stall its disk. The test steers it through
- * the file $FAULTS_FILE, which holds a `faults`. */
+/* Preloaded into one process, to shift its wall clock or stall its disk or its name lookups. The
+ * test steers it through the file $FAULTS_FILE, which holds a `faults`. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <netdb.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -14,6 +16,7 @@ typedef struct faults {
     int64_t clock_offset_ms;
     int64_t disk_is_stalled;
     int64_t stalled_syncs; /* tells the test that a sync has run into the stall */
+    int64_t lookups_are_answered;
 } faults;
 
 static volatile faults *steering;
@@ -40,6 +43,17 @@ int clock_gettime(clockid_t clock_id, struct timespec *tp) {
         *tp = (struct timespec){shifted / 1000000000, shifted % 1000000000};
     }
     return result;
+}
+
+/* The name slow.invalid is loopback, once the test lets its lookup end. */
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *req,
+                struct addrinfo **pai) {
+    if (name && !strcmp(name, "slow.invalid")) {
+        while (!steering->lookups_are_answered)
+            usleep(5000);
+        name = "127.0.0.1";
+    }
+    return ((__typeof__(getaddrinfo) *)dlsym(RTLD_NEXT, "getaddrinfo"))(name, service, req, pai);
 }
 
 /* Real syncs are left out: no test here cuts the power, and a busy disk would upset them. */

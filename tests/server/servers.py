@@ -85,8 +85,8 @@ class Faults:
 
     def __init__(self, path):
         with path.open("a+b") as file:
-            file.truncate(24)
-            self.memory = mmap.mmap(file.fileno(), 24)
+            file.truncate(32)
+            self.memory = mmap.mmap(file.fileno(), 32)
         self.words = memoryview(self.memory).cast("q")
         self.environment = {"LD_PRELOAD": str(WORK / "server/faults.so"), "FAULTS_FILE": str(path)}
 
@@ -95,6 +95,9 @@ class Faults:
 
     def stall_disk(self, stalled):
         self.words[1] = stalled
+
+    def answer_lookups(self) -> None:
+        self.words[3] = True
 
     @property
     def stalled_syncs(self):

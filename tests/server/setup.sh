@@ -13,7 +13,7 @@ build_server() {
 }
 
 prepare_tests() {
-    need_debian postgresql etcd-server thrift-compiler openssl curl procps systemd
+    need_debian postgresql pgbouncer etcd-server thrift-compiler openssl curl procps systemd
     need_venv server -r "$SUITE/requirements.txt"
     build_server
     cc -O2 -Wall -Wextra -Werror -shared -fPIC -o "$BUILT/faults.so" "$SUITE/faults.c" -ldl

@@ -4,12 +4,14 @@ import asyncio
 import base64
 import contextlib
 import http.client
+import itertools
 import json
 import os
 import random
 import socket
 import subprocess
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 from servers import ROOT, eventually
@@ -48,6 +50,29 @@ class PostgreSQL:
             INSERT INTO sortid_leases VALUES ('{space}', {worker}, '{record}')
             ON CONFLICT (space, worker) DO UPDATE SET record = excluded.record""")
 
+    @contextlib.contextmanager
+    def standby_gone(self) -> Iterator[None]:
+        """Meanwhile every durable commit waits for a synchronous standby that never comes."""
+        self.name_standby("gone")
+        try:
+            yield
+        finally:
+            self.name_standby("")
+
+    def name_standby(self, name: str) -> None:
+        self.sql(f"ALTER SYSTEM SET synchronous_standby_names = '{name}'")
+        self.sql("SELECT pg_reload_conf()")
+        eventually(lambda: self.sql("SHOW synchronous_standby_names") == name)
+
+    def cancel_commits(self) -> int:
+        """Ends each wait for the standby, as an operator would, and counts them."""
+        query = "SELECT count(pg_cancel_backend(pid)) FROM pg_stat_activity"
+        return int(self.sql(f"{query} WHERE wait_event = 'SyncRep'"))
+
+    def forget(self, key: str) -> None:
+        space, worker = key.split("/")
+        self.sql(f"DELETE FROM sortid_leases WHERE space = '{space}' AND worker = {worker}")
+
     def control(self, verb):
         script = self.environment["SORTID_DATABASES_SCRIPT"]
         subprocess.run([script, verb, "postgresql"], env=self.environment, check=True)
@@ -68,6 +93,82 @@ def unused_port():
         with socket.socket() as probe, contextlib.suppress(OSError):
             probe.bind(("127.0.0.1", random.SystemRandom().randrange(10000, 32000)))
             return probe.getsockname()[1]
+
+
+class Database:
+    """A new database with two roles. Each has its own schema, first on its default search_path."""
+
+    numbers = itertools.count()
+
+    def __init__(self, server: PostgreSQL) -> None:
+        self.server, self.name = server, f"db{next(self.numbers)}"
+        self.roles = [f"{self.name}_ann", f"{self.name}_bob"]
+        server.sql(f"CREATE DATABASE {self.name}")
+        for role in self.roles:
+            self.sql(f"CREATE ROLE {role} LOGIN; CREATE SCHEMA AUTHORIZATION {role}")
+
+    def url(self, role: str = "postgres", ports: list[int] | None = None) -> str:
+        return self.server.url(ports, role, self.name)
+
+    def sql(self, text: str) -> str:
+        return self.server.sql(text, self.name)
+
+    def share(self) -> None:
+        """Lets each role use the tables that the other will create."""
+        for owner, guest in itertools.permutations(self.roles):
+            self.sql(f"""GRANT USAGE ON SCHEMA {owner} TO {guest};
+                ALTER DEFAULT PRIVILEGES FOR ROLE {owner}
+                GRANT SELECT, INSERT, UPDATE ON TABLES TO {guest}""")
+
+    def lease_schemas(self) -> list[str]:
+        return self.sql("""SELECT schemaname FROM pg_tables
+            WHERE tablename = 'sortid_leases' AND schemaname !~ '^pg_temp' ORDER BY 1""").split()
+
+
+class PgBouncer:
+    """In transaction mode, before one database, with `size` connections for each role."""
+
+    def __init__(self, database: Database, size: int) -> None:
+        self.database, self.ports = database, [unused_port()]
+        stem = database.server.data.parents[1] / f"pgbouncer-{database.name}"
+        users, settings = stem.with_suffix(".users"), stem.with_suffix(".ini")
+        users.write_text("".join(f'"{role}" ""\n' for role in ["postgres", *database.roles]))
+        lines = [
+            "[databases]",
+            f"{database.name} = host=127.0.0.1 port={database.server.ports[0]}",
+            "[pgbouncer]",
+            "listen_addr = 127.0.0.1",
+            f"listen_port = {self.ports[0]}",
+            "unix_socket_dir =",
+            "auth_type = trust",
+            f"auth_file = {users}",
+            "pool_mode = transaction",
+            f"default_pool_size = {size}",
+            "server_login_retry = 1",
+            "user = nobody" if os.geteuid() == 0 else "",
+        ]
+        settings.write_text("\n".join(lines))
+        with stem.with_suffix(".log").open("w") as log:
+            self.process = subprocess.Popen(["/usr/sbin/pgbouncer", settings], stderr=log)
+        try:
+            eventually(lambda: self.try_sql("SELECT 1"), "PgBouncer")
+        except BaseException:
+            self.close()
+            raise
+
+    def url(self, ports: list[int] | None = None) -> str:
+        return self.database.url(ports=ports or self.ports)
+
+    def try_sql(self, text: str, role: str = "postgres") -> bool:
+        """What this sets stays on the pooled connection, for its next client."""
+        command = ["psql", "-X", "-d", self.database.url(role, self.ports), "-c", text]
+        environment = self.database.server.environment
+        done = subprocess.run(command, env=environment, capture_output=True, check=False)
+        return done.returncode == 0
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
 
 
 def encode(text):
@@ -139,6 +240,9 @@ class Etcd:
 
     def put(self, key, record):
         self.call("kv/put", {"key": encode(f"/sortid/{key}"), "value": encode(record)})
+
+    def forget(self, key: str) -> None:
+        self.call("kv/deleterange", {"key": encode(f"/sortid/{key}")})
 
     def kill_leader(self):
         def leaders():

@@ -196,6 +196,60 @@ def test_a_deleted_state_file_is_made_again_above_the_old_ceiling(fleet):
     assert next_id(server) > int(id)
 
 
+def test_a_worker_with_a_fixed_state_file_on_this_host_is_passed_over(fleet, tmp_path):
+    fixed = fleet.spec.replace("worker=lease", "worker=0")
+    subprocess.run([COMMAND, "gen", f"{fixed} state={tmp_path}/moved/state"], check=True)
+    server = fleet.start(host="moved")
+    assert server.logged(r"leased datacenter=2 worker=(\d)|warning.*")[1] == "1"
+    assert worker_of(server) == 1
+    assert fleet.key(server, 0) not in fleet.store.records()
+
+
+def failures_of(server):
+    return server.metric("lease_attempts_total", name="ids", result="failed")
+
+
+def test_a_folder_that_takes_no_file_costs_one_worker_at_most(fleet, tmp_path):
+    server = fleet.start(lease="2s").ready()
+    server.process.send_signal(signal.SIGSTOP)
+    # No file can be made in /proc, even by root, and none is in the way there.
+    (tmp_path / "full").symlink_to("/proc/self/fdinfo")
+    server.state.rename(tmp_path / "aside")
+    (tmp_path / "full").rename(server.state)
+    server.process.send_signal(signal.SIGCONT)
+    eventually(lambda: failures_of(server) >= 5)
+    assert fleet.key(server, 1) not in fleet.store.records()
+
+
+def test_a_holder_puts_its_lost_record_back(fleet):
+    server = fleet.start(lease="6s").ready()
+    key, held = fleet.key(server, 0), fleet.record(server, 0)
+    fleet.store.forget(key)
+    eventually(lambda: key in fleet.store.records())
+    assert fleet.record(server, 0)["floor"] == held["floor"]
+    assert "the lease store has lost records" in server.log
+
+
+def test_a_waiting_server_does_not_take_a_worker_whose_record_is_lost(fleet):
+    holders = [fleet.start().ready() for _ in range(2)]
+    waiting = fleet.start(lease="2s")
+    waiting.logged("no worker is free")
+    key = fleet.key(waiting, worker_of(holders[0]))
+    fleet.store.forget(key)
+    assert waiting.logged("leased datacenter|waiting until their leases")[0].startswith("waiting")
+    assert key not in fleet.store.records()
+
+
+def test_a_name_lookup_that_hangs_is_an_error_and_then_passes(fleet):
+    url = fleet.store.url(fleet.store.ports[:1]).replace("127.0.0.1", "slow.invalid")
+    server = fleet.start(url=url, lease="2s")
+    try:
+        server.logged("cannot be read: .*(did not answer in time|Timeout)")
+    finally:
+        server.faults.answer_lookups()
+    assert worker_of(server) == 0
+
+
 # Each prints an id, or an error's code, for every line that it reads.
 LIBRARIES = {
     "python": """

@@ -18,7 +18,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy
+import pytest
 from servers import RELEASE, WORK, Server, eventually
+from stores import Database, PgBouncer, Proxy
 
 LONG_RUN = int(os.environ.get("SORTID_PROOF_IDS", "0"))
 WANTED = LONG_RUN or 200_000
@@ -29,6 +31,8 @@ LAYOUT = f"snowflake layout=timestamp:41,worker:2,sequence:{SEQUENCE_BITS}"
 SPEC = f"{LAYOUT} worker=lease"
 LEASE_SECONDS = 1.5
 SKEWS = [0, 0, 0.3, -0.3, 0.6, -0.6]
+LEFTOVERS = """SET search_path = pg_temp, public; SET client_min_messages = error;
+    SET synchronous_commit = off"""
 
 
 def count_duplicates(batches):
@@ -167,6 +171,29 @@ class Fleet:
         return common + ([self.kill_the_leader] if self.store.kind == "etcd" else [])
 
 
+class PooledFleet(Fleet):
+    """Under two roles, behind PgBouncer. `store` is the PostgreSQL server."""
+
+    def __init__(self, pooler, hosts, proxies):
+        super().__init__(hosts, proxies, pooler.database.server)
+        self.pooler = pooler
+
+    def leave_settings_in_the_pool(self):
+        for role in self.pooler.database.roles * 3:
+            eventually(lambda role=role: self.pooler.try_sql(LEFTOVERS, role))
+        time.sleep(LEASE_SECONDS)
+
+    def stall_the_standby(self):
+        with self.store.standby_gone():
+            eventually(self.store.cancel_commits, "a commit that waits")
+            time.sleep(LEASE_SECONDS)
+            self.store.cancel_commits()
+
+    def faults(self):
+        others = super().faults() if LONG_RUN else [self.kill_9, self.pause_past_the_lease]
+        return [self.leave_settings_in_the_pool, self.stall_the_standby, *others, self.kill_9]
+
+
 @contextlib.contextmanager
 def library_on(host, path):
     script = Path(__file__).with_name("library_client.py")
@@ -180,7 +207,7 @@ def library_on(host, path):
         process.wait()
 
 
-def test_no_duplicate_through_every_fault(store, proxies, start, tmp_path):
+def prove(title, urls, fleet_of, start, tmp_path):
     def launcher(name, url):
         arguments = ["--lease", url, "--lease-time", f"{LEASE_SECONDS * 1000:.0f}ms"]
         arguments += ["--state", "{state}", f"ids={SPEC}"]
@@ -188,14 +215,14 @@ def test_no_duplicate_through_every_fault(store, proxies, start, tmp_path):
 
     began, survived = time.monotonic(), collections.Counter()
     with contextlib.ExitStack() as stack:
-        links, hosts = [proxies() for _ in SKEWS], []
-        for index, (link, skew) in enumerate(zip(links, SKEWS, strict=True)):
-            host = Host(launcher(f"host{index}", link.url), skew)
+        hosts = []
+        for index, (url, skew) in enumerate(zip(urls, SKEWS, strict=True)):
+            host = Host(launcher(f"host{index}", url), skew)
             hosts.append(stack.enter_context(contextlib.closing(host)))
             if index % 2 == 0:
                 stack.enter_context(library_on(host, tmp_path / f"library{index}.ids"))
 
-        fleet = Fleet(hosts, links, store)
+        fleet = fleet_of(hosts)
         while not survived or sum(len(host.batches) for host in hosts) * BATCH < WANTED:
             for fault in fleet.faults():
                 fault()
@@ -207,7 +234,7 @@ def test_no_duplicate_through_every_fault(store, proxies, start, tmp_path):
     duplicates = count_duplicates(served + made)
     handovers = count_handovers(hosts)
     print(
-        f"\n{store.kind}: {len(served) * BATCH:,} ids from servers,",
+        f"\n{title}: {len(served) * BATCH:,} ids from servers,",
         f"{sum(map(len, made)):,} from libraries, {duplicates} duplicates,",
         f"{handovers} handovers, {time.monotonic() - began:.0f} s,",
         f"faults: {dict(survived)}",
@@ -215,6 +242,30 @@ def test_no_duplicate_through_every_fault(store, proxies, start, tmp_path):
     assert duplicates == 0
     assert handovers >= 3
     assert sum(map(len, made)) > 0
+
+
+def test_no_duplicate_through_every_fault(store, proxies, start, tmp_path):
+    links = [proxies() for _ in SKEWS]
+    urls = [link.url for link in links]
+    prove(store.kind, urls, lambda hosts: Fleet(hosts, links, store), start, tmp_path)
+
+
+@pytest.fixture
+def pooled(postgresql):
+    """A pooler, and a proxy before it for each host."""
+    database = Database(postgresql)
+    database.share()
+    with contextlib.ExitStack() as stack:
+        pooler = stack.enter_context(contextlib.closing(PgBouncer(database, size=3)))
+        yield pooler, [stack.enter_context(contextlib.closing(Proxy(pooler))) for _ in SKEWS]
+
+
+def test_no_duplicate_with_two_roles_pgbouncer_and_a_stalled_standby(pooled, start, tmp_path):
+    pooler, links = pooled
+    roles = itertools.cycle(pooler.database.roles)
+    urls = [link.url.replace("postgres@", f"{next(roles)}@") for link in links]
+    prove("pgbouncer", urls, lambda hosts: PooledFleet(pooler, hosts, links), start, tmp_path)
+    assert len(pooler.database.lease_schemas()) == 1
 
 
 def test_a_long_lived_holder_keeps_its_worker_while_others_restart(store, start, tmp_path):

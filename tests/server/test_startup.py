@@ -43,6 +43,14 @@ def test_wrong_command_lines_say_what_to_do(refusal):
         (["--max-connections=0", "ids=ulid"], "from 1 to"),
         (["ids=ulid", "--state"], "needs a value"),
         (["--port", "1", "ids=ulid"], "unknown option --port"),
+        (["--max", "1", "ids=ulid"], "unknown option --max"),
+        (["--help=me"], "unknown option --help"),
+        (["--", "ids=ulid"], "unknown option --"),
+        (["--state", "--help"], "needs a value"),
+        (["--state=a", "ids=ulid", "--state", "b"], "--state is given twice"),
+        (["--lease-schema", "ids", "ids=ulid"], "needs --lease"),
+        (["--lease", "etcd://127.0.0.1:1", "--lease-schema", "ids", LEASED], "for PostgreSQL"),
+        (["--lease", "postgres://127.0.0.1:1", "--lease-schema", "pg_temp", LEASED], "with pg_"),
     ]:
         assert complaint in refusal(*arguments), arguments
 

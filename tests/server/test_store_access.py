@@ -1,15 +1,18 @@
 """TLS, passwords and privileges, as each store offers them."""
 
 import contextlib
+import re
 import shutil
 import ssl
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+import yaml
 from servers import eventually
-from stores import Etcd, encode
+from stores import Etcd, encode, unused_port
 
 PASSWORD = "s3cret/@:?%word"
 LEASED = ["--state", "{state}", "--lease-time", "2s", "ids=snowflake worker=lease"]
@@ -61,6 +64,36 @@ def test_postgresql_with_tls_a_password_and_few_privileges(postgresql, start, ce
     assert start(*LEASED, env={"SORTIDD_LEASE": url("app"), "PGPASSWORD": PASSWORD}).ready().ids()
     assert_kept_out(start("--lease", url("app:s3cret-but-wrong"), *LEASED), "password auth")
     assert_kept_out(start("--lease", url(with_password, "stranger"), *LEASED), "certificate")
+
+
+def test_etcd_without_its_gateway_is_told_how_to_turn_it_on(start, tmp_path):
+    port, peer = unused_port(), f"http://127.0.0.1:{unused_port()}"
+    settings = {
+        "name": "alone",
+        "data-dir": str(tmp_path / "etcd"),
+        "listen-client-urls": f"http://127.0.0.1:{port}",
+        "advertise-client-urls": f"http://127.0.0.1:{port}",
+        "listen-peer-urls": peer,
+        "initial-advertise-peer-urls": peer,
+        "initial-cluster": f"alone={peer}",
+    }
+
+    @contextlib.contextmanager
+    def etcd_with(line: str) -> Iterator[None]:
+        (tmp_path / "etcd.yaml").write_text(yaml.safe_dump(settings) + line)
+        command = ["etcd", "--config-file", tmp_path / "etcd.yaml"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as member:
+            try:
+                yield
+            finally:
+                member.kill()
+
+    server = start("--lease", f"etcd://127.0.0.1:{port}", *LEASED)
+    with etcd_with("enable-grpc-gateway: false"):
+        advice = re.search("add '(.*)' to that file", server.logged("answered 404.*\n")[0])
+    assert advice
+    with etcd_with(advice[1]):
+        assert server.ready().ids()
 
 
 def test_etcd_with_tls_a_password_and_a_prefix(start, refusal, certificates):

@@ -130,6 +130,10 @@ etcd_client *etcd_client_new(const char *url, int timeout_ms, sortid_error *why)
     } else {
         curl_easy_setopt(self->curl, CURLOPT_NOSIGNAL, 1L);
         curl_easy_setopt(self->curl, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
+#if LIBCURL_VERSION_NUM >= 0x075700
+        /* Without this, a request that has timed out still waits for its name lookup. */
+        curl_easy_setopt(self->curl, CURLOPT_QUICK_EXIT, 1L);
+#endif
         curl_easy_setopt(self->curl, CURLOPT_PROXY, ""); /* no password goes to $http_proxy */
         curl_easy_setopt(self->curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
         curl_easy_setopt(self->curl, CURLOPT_WRITEFUNCTION, collect_body);
@@ -189,6 +193,12 @@ static json_t *post(etcd_client *self, const char *path, const json_t *request, 
     const char *message = json_string_value(json_object_get(answer, "message"));
     if (code != CURLE_OK)
         describe(why, SORTID_ERR_STATE, "%s: %s", member, curl_easy_strerror(code));
+    else if (*status == 404 && !message)
+        describe(why, SORTID_ERR_STATE,
+                 "%s answered 404, so it has no JSON gateway. If it is etcd's client port and etcd "
+                 "starts with --config-file, add 'enable-grpc-gateway: true' to that file and "
+                 "restart the member",
+                 member);
     else
         describe(why, SORTID_ERR_STATE, "%s answered %ld: %s", member, *status,
                  message ? message : "not in the way of etcd's JSON gateway");

@@ -30,6 +30,10 @@ struct lease {
     bool is_announced;
     uint64_t worker;
     bool has_good_clock; /* it has agreed with the store's at least once */
+    bool has_failed_grant;
+    int64_t next_switch; /* the monotonic time from which an unusable worker may be left */
+    size_t rows_seen;    /* in the last read of the whole space */
+    int64_t lost_until;  /* by when the leases that the store has lost have all ended */
 
     /* Only the thread writes these, under the mutex, which is never held across a wait. */
     pthread_mutex_t mutex;
@@ -85,38 +89,84 @@ static store_result swap(lease *self, const claim *change, sortid_error *why) {
         describe(why, SORTID_ERR_SYSTEM, "out of memory");
         return STORE_FAILED;
     }
-    store_result result = self->store->swap(self->store, self->info->space, change->worker,
-                                            change->expected, text, why);
+    store_swap request = {self->info->space, change->worker, change->expected, text,
+                          change->is_by_holder};
+    store_result result = self->store->swap(self->store, &request, why);
     if (result == STORE_FAILED)
         describe(why, SORTID_ERR_STATE, "the lease store cannot be written: %s", why->message);
     return result;
 }
 
-/* Plans a renewal if the worker is still ours, or else a new claim. */
-static bool plan(lease *self, int conflicts, store_rows *rows, claim *out, sortid_error *why) {
+static bool can_serve(const void *scheme, uint64_t worker, sortid_error *why) {
+    return sortid_lease_check(scheme, worker, why) == SORTID_OK;
+}
+
+/* A store never deletes a record or lowers a ceiling. One that has done so may have forgotten other
+ * leases too, so no worker that it shows as free can be trusted until those have ended. */
+static void note_loss(lease *self, const store_rows *rows) {
+    int64_t now = rows->tells_time ? rows->latest : clock_wall();
+    self->lost_until = now + self->claimant.lease_ms + self->info->max_drift / SORTID_MILLISECOND;
+    self->rows_seen = 0;
+    log_warning("%s: the lease store has lost records; a server that started since then may "
+                "repeat ids",
+                self->name);
+}
+
+/* `rows` are those of the present worker. False if that is no longer ours. */
+static bool plan_renewal(lease *self, const store_rows *rows, claim *out) {
+    int64_t now = clock_wall();
+    if (rows->count && claim_renewal(&self->claimant, rows->rows, now, out))
+        return true;
+    if (!self->is_announced ||
+        (rows->count && !claim_is_overlapped(&self->claimant, rows->rows, self->view.ceiling)))
+        return false;
+    note_loss(self, rows);
+    *out = claim_restoration(&self->claimant, self->worker, self->view.floor, now);
+    return !rows->count && now < self->view.ceiling;
+}
+
+static bool plan_claim(lease *self, int conflicts, store_rows *rows, claim *out,
+                       sortid_error *why) {
     int64_t before = clock_wall();
+    if (!read_store(self, NULL, rows, why) || !check_clock(self, rows, before, why))
+        return false;
+    if (rows->count < self->rows_seen)
+        note_loss(self, rows);
+    self->rows_seen = rows->count;
+    int64_t now = clock_wall();
+    if (now < self->lost_until)
+        return fail(why, SORTID_ERR_STATE,
+                    "the lease store has lost records; waiting until their leases have ended");
+    return claim_choose(&self->claimant, rows, now, random_below(1U << conflicts), out, why);
+}
+
+/* Plans a renewal if the worker is still ours and of use, or else a new claim. */
+static bool plan(lease *self, int conflicts, store_rows *rows, claim *out, sortid_error *why) {
+    /* Once in a lease time at most, or a fault of the whole folder would use up every worker. */
+    if (self->has_failed_grant && clock_monotonic() >= self->next_switch &&
+        !can_serve(self->scheme, self->worker, why) &&
+        plan_claim(self, conflicts, rows, out, why)) {
+        self->next_switch = clock_monotonic() + self->claimant.lease_ms;
+        self->has_failed_grant = self->is_announced = false;
+        return true;
+    }
     if (self->has_worker) {
+        int64_t before = clock_wall();
         if (!read_store(self, &self->worker, rows, why) || !check_clock(self, rows, before, why))
             return false;
-        if (rows->count && claim_renewal(&self->claimant, rows->rows, clock_wall(), out))
+        if (plan_renewal(self, rows, out))
             return true;
         char worker[WORKER_TEXT_SIZE];
         if (self->is_announced)
             log_warning("%s: lost %s", self->name, spell_worker(self, worker));
         self->has_worker = self->is_announced = false;
     }
-    return read_store(self, NULL, rows, why) && check_clock(self, rows, before, why) &&
-           claim_choose(&self->claimant, rows, clock_wall(), random_below(1U << conflicts), out,
-                        why);
+    return plan_claim(self, conflicts, rows, out, why);
 }
 
 /* Called only for a record that this process has just swapped into the store. */
 static bool grant(lease *self, const record *held, sortid_error *why) {
-    /* A renewal grants only the new time: were the state file deleted meanwhile, its successor
-     * must not cover ticks that the old one's users still issue. */
-    bool is_renewal = self->view.worker == self->worker && self->view.floor == held->floor;
-    int64_t from = is_renewal ? clamp(self->view.ceiling, held->floor, held->ceiling) : held->floor;
-    if (sortid_lease_grant(self->scheme, self->worker, from * SORTID_MILLISECOND,
+    if (sortid_lease_grant(self->scheme, self->worker, held->floor * SORTID_MILLISECOND,
                            held->ceiling * SORTID_MILLISECOND, why) != SORTID_OK)
         return false;
     pthread_mutex_lock(&self->mutex);
@@ -142,7 +192,8 @@ static bool claim_or_renew(lease *self, sortid_error *why) {
     claim change;
     for (int conflicts = 0; result == STORE_CONFLICT; conflicts++) {
         if (conflicts > CONFLICTS_MAX) {
-            describe(why, SORTID_ERR_STATE, "other servers took each worker first");
+            describe(why, SORTID_ERR_STATE,
+                     "other servers took each worker first, or the store hides their records");
             break;
         }
         if (!plan(self, conflicts, &rows, &change, why))
@@ -155,7 +206,10 @@ static bool claim_or_renew(lease *self, sortid_error *why) {
         result = swap(self, &change, why);
     }
     store_rows_free(&rows);
-    return result == STORE_SWAPPED && grant(self, &change.record, why);
+    if (result != STORE_SWAPPED)
+        return false;
+    self->has_failed_grant = !grant(self, &change.record, why);
+    return !self->has_failed_grant;
 }
 
 /* Libraries on this host may issue ids up to the ceiling, so that stays as it is. */
@@ -221,7 +275,7 @@ static void *keep_lease(void *argument) {
 }
 
 static claimant claimant_of(const sortid_scheme *scheme) {
-    claimant result = {0};
+    claimant result = {.can_serve = can_serve, .host = scheme};
     sortid_field fields[SORTID_FIELDS_MAX];
     size_t count = sortid_fields(scheme, NULL, fields);
     for (const sortid_field *field = fields; field < fields + count; field++) {
@@ -250,14 +304,17 @@ static void name_holder(char *out) {
              random[1]);
 }
 
-lease *lease_new(const char *name, const sortid_scheme *scheme, const char *url, int64_t lease_ms,
+lease *lease_new(const char *name, const sortid_scheme *scheme, const options *settings,
                  sortid_error *why) {
+    int64_t lease_ms = settings->lease_ms;
     const sortid_info *info = sortid_scheme_info(scheme);
     if (lease_ms / FEWEST_TICKS < info->tick / SORTID_MILLISECOND) {
         describe(why, SORTID_ERR_SPEC, "--lease-time must be at least %d ticks", FEWEST_TICKS);
         return NULL;
     }
-    store *opened = store_open(url, (int)clamp(lease_ms / 10, 1000, 3000), why);
+    store_settings where = {settings->lease, settings->lease_schema,
+                            (int)clamp(lease_ms / 10, 1000, 3000)};
+    store *opened = store_open(&where, why);
     if (!opened)
         return NULL;
     lease *self = calloc(1, sizeof *self);

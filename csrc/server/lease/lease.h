@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "options.h"
 #include "sortid.h"
 
 typedef struct lease lease;
@@ -17,8 +18,8 @@ typedef struct lease_view {
 } lease_view;
 
 bool lease_is_wanted(const sortid_scheme *scheme);
-/* The name, scheme and URL must outlive the lease. */
-lease *lease_new(const char *name, const sortid_scheme *scheme, const char *url, int64_t lease_ms,
+/* The name, scheme and settings must outlive the lease. */
+lease *lease_new(const char *name, const sortid_scheme *scheme, const options *settings,
                  sortid_error *why);
 /* These two may be called twice, and neither waits. */
 bool lease_start(lease *self, sortid_error *why);

@@ -7,7 +7,7 @@
 
 static const struct {
     const char *prefix;
-    store *(*open)(const char *url, int timeout_ms, sortid_error *why);
+    store *(*open)(const store_settings *settings, sortid_error *why);
 } kinds[] = {
     {"postgresql://", store_open_postgresql},
     {"postgres://", store_open_postgresql},
@@ -15,7 +15,8 @@ static const struct {
     {"etcds://", store_open_etcd},
 };
 
-store *store_open(const char *url, int timeout_ms, sortid_error *why) {
+store *store_open(const store_settings *settings, sortid_error *why) {
+    const char *url = settings->url;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         size_t len = strlen(kinds[i].prefix);
         if (strncmp(url, kinds[i].prefix, len) != 0)
@@ -28,7 +29,7 @@ store *store_open(const char *url, int timeout_ms, sortid_error *why) {
                      "and ? as %%3F");
             return NULL;
         }
-        return kinds[i].open(url, timeout_ms, why);
+        return kinds[i].open(settings, why);
     }
     describe(why, SORTID_ERR_SPEC,
              "the lease URL must start with postgresql://, etcd:// or etcds://");

@@ -90,10 +90,10 @@ static bool read_keys(store *base, const char *space, const uint64_t *worker, st
     return is_read;
 }
 
-static store_result swap_key(store *base, const char *space, uint64_t worker, const char *expected,
-                             const char *record, sortid_error *why) {
+static store_result swap_key(store *base, const store_swap *change, sortid_error *why) {
     etcd *self = (etcd *)base;
-    json_t *key = key_of(self, space, '/', &worker);
+    const char *expected = change->expected, *record = change->record;
+    json_t *key = key_of(self, change->space, '/', &change->worker);
     json_t *compare = expected ? json_pack("{sOssssso}", "key", key, "result", "EQUAL", "target",
                                            "VALUE", "value", encode(expected, strlen(expected)))
                                : json_pack("{sOssssss}", "key", key, "result", "EQUAL", "target",
@@ -113,8 +113,13 @@ static void close_store(store *base) {
     free(base);
 }
 
-store *store_open_etcd(const char *url, int timeout_ms, sortid_error *why) {
-    etcd_client *client = etcd_client_new(url, timeout_ms, why);
+store *store_open_etcd(const store_settings *settings, sortid_error *why) {
+    if (settings->schema) {
+        describe(why, SORTID_ERR_SPEC,
+                 "--lease-schema is for PostgreSQL; with etcd, the URL's path says where keys lie");
+        return NULL;
+    }
+    etcd_client *client = etcd_client_new(settings->url, settings->timeout_ms, why);
     if (!client)
         return NULL;
     etcd *self = malloc(sizeof *self);

@@ -1,139 +1,88 @@
-#include <errno.h>
-#include <inttypes.h>
-#include <libpq-fe.h>
-#include <poll.h>
+/* Runs the statements of postgresql_table.h. Every read looks for the table afresh. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "clock.h"
+#include "lease/postgresql_client.h"
+#include "lease/postgresql_table.h"
 #include "lease/store.h"
 #include "report.h"
 
-#define UNDEFINED_TABLE "42P01"
-
-static const char create_sql[] = "CREATE TABLE IF NOT EXISTS sortid_leases ("
-                                 " space text, worker numeric(20), record text NOT NULL,"
-                                 " PRIMARY KEY (space, worker))";
-
-/* The outer join gives the time even when there is no record. */
-static const char read_sql[] =
-    "SELECT floor(extract(epoch FROM now) * 1000)::bigint, worker, record"
-    " FROM clock_timestamp() AS now LEFT JOIN sortid_leases"
-    " ON space = $1 AND ($2::numeric IS NULL OR worker = $2::numeric)";
-
-/* A commit that a crash can undo would give the same id time out twice. The setting is made in
- * the statement itself, so that it holds behind a pooler too. */
-#define DURABLY                                                                                    \
-    "WITH durably AS (SELECT set_config('synchronous_commit',"                                     \
-    " CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply'"          \
-    " ELSE 'on' END, true) AS setting) "
-
-static const char insert_sql[] = DURABLY "INSERT INTO sortid_leases (space, worker, record)"
-                                         " SELECT $1, $2::numeric, $3 FROM durably"
-                                         " WHERE setting <> '' ON CONFLICT DO NOTHING";
-
-static const char update_sql[] = DURABLY "UPDATE sortid_leases SET record = $3 FROM durably"
-                                         " WHERE setting <> '' AND space = $1"
-                                         " AND worker = $2::numeric AND record = $4";
+enum { SCHEMA_SIZE = 256 }; /* 63 bytes in the database's encoding, as UTF-8 */
 
 typedef struct postgresql {
     store base;
-    const char *url;
-    int timeout_ms;
-    PGconn *connection;
-    bool lacks_table;
+    store_settings settings;
+    postgresql_client *client;
+    buffer sql;
+    char schema[SCHEMA_SIZE]; /* of the table last read; empty before that */
 } postgresql;
 
-static void ignore_notice(void *argument, const char *message) {
-    (void)argument, (void)message;
+static buffer *new_message(postgresql *self) {
+    buffer_free(&self->sql);
+    sql_begin(&self->sql, self->settings.timeout_ms);
+    return &self->sql;
 }
 
-static bool hang_up(postgresql *self, const char *reason, sortid_error *why) {
-    describe(why, SORTID_ERR_STATE, "%s", reason ? reason : PQerrorMessage(self->connection));
-    PQfinish(self->connection);
-    self->connection = NULL;
-    return false;
-}
-
-static bool connect_once(postgresql *self, sortid_error *why) {
-    if (self->connection)
-        return true;
-    char seconds[16];
-    snprintf(seconds, sizeof seconds, "%d", (self->timeout_ms + 999) / 1000);
-    /* The URL comes last, so that it can override the others. */
-    const char *const keys[] = {"connect_timeout", "target_session_attrs",
-                                "fallback_application_name", "dbname", NULL};
-    const char *const values[] = {seconds, "read-write", "sortidd", self->url, NULL};
-    self->connection = PQconnectdbParams(keys, values, 1);
-    if (PQstatus(self->connection) != CONNECTION_OK || PQsetnonblocking(self->connection, 1) != 0)
-        return hang_up(self, NULL, why);
-    PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
-    return true;
-}
-
-/* libpq's own blocking calls would wait for ever on a connection that has gone silent. */
-static bool await_result(postgresql *self, int64_t deadline, sortid_error *why) {
-    for (;;) {
-        int unsent = PQflush(self->connection);
-        if (unsent < 0)
-            return hang_up(self, NULL, why);
-        if (!PQisBusy(self->connection))
-            return true;
-        int64_t left = deadline - clock_monotonic();
-        struct pollfd socket = {PQsocket(self->connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        int ready = poll(&socket, 1, left > 0 ? (int)left : 0);
-        if (ready == 0 || (ready < 0 && errno != EINTR))
-            return hang_up(self, "PostgreSQL did not answer in time", why);
-        if (!PQconsumeInput(self->connection))
-            return hang_up(self, NULL, why);
-    }
-}
-
-/* Gives a result only once the statement is committed. */
-static PGresult *execute(postgresql *self, const char *sql, int count, const char *const *values,
-                         sortid_error *why) {
-    self->lacks_table = false;
-    if (!connect_once(self, why))
-        return NULL;
-    if (!PQsendQueryParams(self->connection, sql, count, NULL, values, NULL, NULL, 0)) {
-        hang_up(self, NULL, why);
-        return NULL;
-    }
-    int64_t deadline = clock_monotonic() + self->timeout_ms;
-    PGresult *result = NULL;
-    while (await_result(self, deadline, why)) {
-        PGresult *next = PQgetResult(self->connection);
-        if (!next)
-            return result;
-        PQclear(result);
-        result = next;
-        if (PQresultStatus(next) != PGRES_TUPLES_OK && PQresultStatus(next) != PGRES_COMMAND_OK) {
-            const char *state = PQresultErrorField(next, PG_DIAG_SQLSTATE);
-            self->lacks_table = state && !strcmp(state, UNDEFINED_TABLE);
-            /* A new connection also finds the new primary after a failover. */
-            hang_up(self, PQresultErrorField(next, PG_DIAG_MESSAGE_PRIMARY), why);
-            break;
-        }
-    }
-    PQclear(result);
+static PGresult *send_message(postgresql *self, bool is_write, sortid_error *why) {
+    buffer_add(&self->sql, "", 1);
+    if (!self->sql.failed)
+        return postgresql_client_run(self->client, self->sql.data, is_write, why);
+    describe(why, SORTID_ERR_SYSTEM, "out of memory");
     return NULL;
 }
 
-static bool read_rows(store *base, const char *space, const uint64_t *worker, store_rows *out,
-                      sortid_error *why) {
-    postgresql *self = (postgresql *)base;
-    char number[24];
-    snprintf(number, sizeof number, "%" PRIu64, worker ? *worker : 0);
-    const char *const values[] = {space, worker ? number : NULL};
-    PGresult *result = execute(self, read_sql, 2, values, why);
-    /* Only now, so that a role that may not create tables can use one made for it. */
-    if (self->lacks_table) {
-        PGresult *created = execute(self, create_sql, 0, NULL, why);
-        if (created)
-            result = execute(self, read_sql, 2, values, why);
-        PQclear(created);
-    }
+static bool create_table_in(postgresql *self, const char *schema, sortid_error *why) {
+    if (!*schema)
+        return fail(why, SORTID_ERR_STATE,
+                    "there is no lease table, and this role's search_path has no schema to create "
+                    "it in; name one with --lease-schema");
+    sql_create_table(new_message(self), schema);
+    PGresult *created = send_message(self, true, why);
+    bool is_created = created != NULL;
+    PQclear(created);
+    return is_created || fail(why, SORTID_ERR_STATE, "%s.sortid_leases cannot be created: %s",
+                              schema, why->message);
+}
+
+static bool create_table(postgresql *self, sortid_error *why) {
+    const char *known = self->settings.schema ? self->settings.schema : self->schema;
+    if (*known)
+        return create_table_in(self, known, why);
+    sql_default_schema(new_message(self));
+    PGresult *found = send_message(self, false, why);
+    bool is_created = found && create_table_in(self, PQgetvalue(found, 0, 0), why);
+    PQclear(found);
+    return is_created;
+}
+
+/* Gives at least one row. */
+static PGresult *find_or_create(postgresql *self, sortid_error *why) {
+    sql_find_tables(new_message(self));
+    PGresult *found = send_message(self, false, why);
+    if (!found || PQntuples(found))
+        return found;
+    PQclear(found);
+    if (create_table(self, why))
+        describe(why, SORTID_ERR_STATE, "the lease table was dropped as soon as it was created");
+
+    /* After a failure too, since another server may have been first. */
+    sortid_error second;
+    sql_find_tables(new_message(self));
+    found = send_message(self, false, &second);
+    if (found && PQntuples(found))
+        return found;
+    if (!found)
+        *why = second;
+    PQclear(found);
+    return NULL;
+}
+
+static bool read_table(postgresql *self, const char *schema, const char *space,
+                       const uint64_t *worker, store_rows *out, sortid_error *why) {
+    sql_read(new_message(self), schema, space, worker);
+    PGresult *result = send_message(self, false, why);
     bool is_read = result != NULL;
     for (int row = 0; is_read && row < PQntuples(result); row++) {
         out->tells_time = true;
@@ -147,13 +96,54 @@ static bool read_rows(store *base, const char *space, const uint64_t *worker, st
     return is_read;
 }
 
-static store_result swap_row(store *base, const char *space, uint64_t worker, const char *expected,
-                             const char *record, sortid_error *why) {
-    char number[24];
-    snprintf(number, sizeof number, "%" PRIu64, worker);
-    const char *const values[] = {space, number, record, expected};
-    PGresult *result = execute((postgresql *)base, expected ? update_sql : insert_sql,
-                               expected ? 4 : 3, values, why);
+static bool settle_on_one(postgresql *self, const lease_table *tables, size_t count,
+                          const char *space, sortid_error *why) {
+    const lease_table *chosen = table_choose(tables, count, self->settings.schema, why);
+    bool is_settled = chosen != NULL;
+    for (size_t i = 0; is_settled && !self->settings.schema && i < count; i++) {
+        if (&tables[i] == chosen)
+            continue;
+        store_rows rows = {0};
+        is_settled = read_table(self, tables[i].schema, space, NULL, &rows, why)
+                         ? table_is_idle(&tables[i], chosen, &rows, clock_wall(), why)
+                         : fail(why, why->status, "a second lease table, in %s: %s",
+                                tables[i].schema, why->message);
+        store_rows_free(&rows);
+    }
+    if (is_settled && strcmp(self->schema, chosen->schema) != 0) {
+        snprintf(self->schema, sizeof self->schema, "%s", chosen->schema);
+        log_info("the lease table is %s.sortid_leases", self->schema);
+    }
+    return is_settled;
+}
+
+static bool is_true(const PGresult *result, int row, int column) {
+    return *PQgetvalue(result, row, column) == 't';
+}
+
+static bool read_rows(store *base, const char *space, const uint64_t *worker, store_rows *out,
+                      sortid_error *why) {
+    postgresql *self = (postgresql *)base;
+    PGresult *found = find_or_create(self, why);
+    if (!found)
+        return false;
+    int count = PQntuples(found);
+    lease_table *tables = calloc((size_t)count, sizeof *tables);
+    for (int row = 0; tables && row < count; row++)
+        tables[row] =
+            (lease_table){PQgetvalue(found, row, 0), is_true(found, row, 1), is_true(found, row, 2),
+                          is_true(found, row, 3), is_true(found, row, 4)};
+    bool is_settled = tables ? settle_on_one(self, tables, (size_t)count, space, why)
+                             : fail(why, SORTID_ERR_SYSTEM, "out of memory");
+    free(tables);
+    PQclear(found);
+    return is_settled && read_table(self, self->schema, space, worker, out, why);
+}
+
+static store_result swap_row(store *base, const store_swap *change, sortid_error *why) {
+    postgresql *self = (postgresql *)base;
+    sql_swap(new_message(self), self->schema, change);
+    PGresult *result = send_message(self, true, why);
     if (!result)
         return STORE_FAILED;
     bool is_swapped = !strcmp(PQcmdTuples(result), "1");
@@ -162,33 +152,30 @@ static store_result swap_row(store *base, const char *space, uint64_t worker, co
 }
 
 static void close_store(store *base) {
-    PQfinish(((postgresql *)base)->connection);
-    free(base);
+    postgresql *self = (postgresql *)base;
+    postgresql_client_free(self->client);
+    buffer_free(&self->sql);
+    free(self);
 }
 
-/* libpq's complaints quote the URL, or take a password without a host for a port. */
-static bool is_well_formed(const char *url) {
-    PQconninfoOption *parts = PQconninfoParse(url, NULL);
-    bool is_good = parts != NULL;
-    for (const PQconninfoOption *part = parts; is_good && part->keyword; part++)
-        if (!strcmp(part->keyword, "port") && part->val)
-            is_good = !part->val[strspn(part->val, "0123456789,")];
-    PQconninfoFree(parts);
-    return is_good;
-}
-
-store *store_open_postgresql(const char *url, int timeout_ms, sortid_error *why) {
-    if (!is_well_formed(url)) {
+store *store_open_postgresql(const store_settings *settings, sortid_error *why) {
+    /* PostgreSQL would cut a longer name short, and keeps pg_ for its own and temporary schemas. */
+    if (settings->schema &&
+        (strlen(settings->schema) > 63 || !strncmp(settings->schema, "pg_", 3))) {
         describe(why, SORTID_ERR_SPEC,
-                 "the lease URL must look like postgresql://USER@HOST:PORT/DATABASE, with only "
-                 "libpq's parameters after a ?, and %% written as %%25");
+                 "--lease-schema takes a name of up to 63 bytes that does not start with pg_");
         return NULL;
     }
+    postgresql_client *client = postgresql_client_new(settings->url, settings->timeout_ms, why);
+    if (!client)
+        return NULL;
     postgresql *self = malloc(sizeof *self);
     if (!self) {
+        postgresql_client_free(client);
         describe(why, SORTID_ERR_SYSTEM, "out of memory");
         return NULL;
     }
-    *self = (postgresql){{read_rows, swap_row, close_store}, url, timeout_ms, NULL, false};
+    *self = (postgresql){
+        .base = {read_rows, swap_row, close_store}, .settings = *settings, .client = client};
     return &self->base;
 }
