@@ -110,7 +110,7 @@ const char *const *sql_describe_form(sql_script *script, const sortid_info *info
     case SQL_BIGINT:
         sql_flag(script, "bigint", true);
         sql_set(script, "flip", "%s",
-                info->form == SORTID_FORM_SHIFTED ? "(1::bigint << 63)" : "0");
+                info->form == SORTID_FORM_SHIFTED ? "x'8000000000000000'::bigint" : "0");
         return sql_postgresql_form_bigint;
     case SQL_NUMERIC:
         /* 0.30103 decimal digits a bit */

@@ -111,6 +111,9 @@ static void sql_describe_counter(sql_script *script, const sql_layout *layout, u
     sql_set(script, "sequence_shift", "%u", shift);
     sql_set(script, "drift_ticks", "%" PRId64,
             info->max_drift / info->tick + (info->max_drift % info->tick != 0));
+    /* The lock's holder may sleep for two ticks. lock_timeout takes 32 bits of milliseconds. */
+    int64_t lock_wait = 10000 + 2 * (info->tick / SORTID_MILLISECOND);
+    sql_set(script, "lock_wait", "%" PRId64, lock_wait < INT32_MAX ? lock_wait : INT32_MAX);
     sql_set(script, "start", "%" PRIu64, limit); /* the first tick, full */
     sql_set(script, "step", "1");
 }

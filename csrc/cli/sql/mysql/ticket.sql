@@ -4,6 +4,10 @@
 --
 -- {{own_number}} belongs to this database alone. The library's state files know nothing of it:
 -- a program, another server or a restored copy that also uses it will make the same ids.
+
+-- A routine keeps the sql_mode of its creation.
+SET @sortid_mode = @@sql_mode, @sortid_wait = @@lock_wait_timeout;
+SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', lock_wait_timeout = 10;
 --if has_schema
 CREATE DATABASE IF NOT EXISTS {{schema}};
 --end
@@ -52,15 +56,21 @@ DROP PROCEDURE {{name sortid_install}}//
 CREATE FUNCTION IF NOT EXISTS {{name next_id}}() RETURNS BIGINT UNSIGNED
 NOT DETERMINISTIC MODIFIES SQL DATA SQL SECURITY INVOKER
 BEGIN
-    DECLARE first_ticket, distance BIGINT UNSIGNED;
+    DECLARE first_ticket, distance, last_turn BIGINT UNSIGNED;
     -- The lock lines callers up: concurrent REPLACEs of one row can deadlock.
     SELECT `offset`, `step` INTO first_ticket, distance
     FROM {{local sortid_installed}} WHERE `stub` = 'a' FOR UPDATE;
     IF first_ticket IS NULL THEN
         SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'sortid: the settings of this counter are gone';
     END IF;
+    SELECT MAX(`turn`) INTO last_turn FROM {{local sortid_tickets}} FOR UPDATE;
     REPLACE INTO {{local sortid_tickets}} (`stub`) VALUES ('a');
+    IF LAST_INSERT_ID() <= last_turn THEN
+        SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT =
+            'sortid: this ticket would repeat an earlier one; has the session set insert_id?';
+    END IF;
     RETURN first_ticket + (LAST_INSERT_ID() - 1) * distance;
 END//
 
 DELIMITER ;
+SET SESSION sql_mode = @sortid_mode, lock_wait_timeout = @sortid_wait;

@@ -9,12 +9,17 @@
 --end
 DO $script$
 DECLARE
-    readers_only constant text := '{{format}}';
-    wanted constant text := readers_only || '{{generator}}';
-    installed text;
-    taken text;
+    readers_only constant pg_catalog.text := '{{format}}';
+    wanted constant pg_catalog.text := '{{format}}{{generator}}';
+    installed pg_catalog.text;
+    taken pg_catalog.text;
+    callers_path constant pg_catalog.text := pg_catalog.current_setting('search_path');
+    callers_wait constant pg_catalog.text := pg_catalog.current_setting('lock_timeout');
 BEGIN
 
+-- A function whose body is a bare RETURN keeps the meaning that its names have now.
+SET LOCAL search_path = pg_catalog, pg_temp;
+SET LOCAL lock_timeout = '10s';
 PERFORM pg_advisory_xact_lock(x'736f7274'::int, 0);
 
 -- CREATE SCHEMA IF NOT EXISTS would need a privilege even where there is nothing to create.

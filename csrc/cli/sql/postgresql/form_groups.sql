@@ -1,6 +1,6 @@
 -- Each character holds {{digit_bits}} bits. NULL for what is not an id.
 CREATE OR REPLACE FUNCTION {{name sortid_read}}(id text) RETURNS bit varying
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     digits text COLLATE "C" := translate(id COLLATE "C", '{{aliases}}', '{{meanings}}');
     padded bit varying := B'';
@@ -19,7 +19,7 @@ END
 $$;
 
 CREATE OR REPLACE FUNCTION {{name sortid_write}}(bits bit varying) RETURNS text
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     padded bit varying := B'{{padding_above}}' || bits || B'{{padding_below}}';
     digits text := '';

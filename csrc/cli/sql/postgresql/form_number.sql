@@ -1,6 +1,6 @@
 -- NULL for what is not an id.
 CREATE OR REPLACE FUNCTION {{name sortid_read}}(id {{type}}) RETURNS bit varying
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
 --if text
     digits text COLLATE "C" := translate(id COLLATE "C", '{{aliases}}', '{{meanings}}');
@@ -35,7 +35,7 @@ END
 $$;
 
 CREATE OR REPLACE FUNCTION {{name sortid_write}}(bits bit varying) RETURNS {{type}}
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     padded bit varying := 0::bit(32) || bits;
     number numeric := 0;

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION {{name sortid_read}}(id {{type}}) RETURNS bit varying
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
 --if text
     id := regexp_replace(lower(id COLLATE "C"), '^(?:urn:uuid:(.{36})|[{](.{36})[}])$', E'\\1\\2');
@@ -12,7 +12,6 @@ END
 $$;
 
 CREATE OR REPLACE FUNCTION {{name sortid_write}}(bits bit varying) RETURNS {{type}}
-LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT encode(substr(varbit_send(bits), 5), 'hex')::uuid::{{type}}
-$$;
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN encode(substr(varbit_send(bits), 5), 'hex')::uuid::{{type}};
 

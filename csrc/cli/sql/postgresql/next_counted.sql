@@ -4,20 +4,18 @@
 
 -- Microseconds since the first tick began.
 CREATE OR REPLACE FUNCTION {{name sortid_clock}}() RETURNS bigint
-LANGUAGE sql VOLATILE AS $$
-    SELECT (date_part('epoch', clock_timestamp()) * 1000000)::bigint - {{tick_origin}}
-$$;
+LANGUAGE sql VOLATILE
+RETURN (date_part('epoch', clock_timestamp()) * 1000000)::bigint - {{tick_origin}};
 
 --if random
 CREATE OR REPLACE FUNCTION {{name sortid_random}}() RETURNS bigint
-LANGUAGE sql VOLATILE AS $$
-    SELECT ('x' || encode(uuid_send(gen_random_uuid()), 'hex'))::bit(48)::bigint
-$$;
+LANGUAGE sql VOLATILE
+RETURN ('x' || encode(uuid_send(gen_random_uuid()), 'hex'))::bit(48)::bigint;
 
 --end
 -- A state that nobody has had, when the stored tick is full or is not the clock's.
 CREATE OR REPLACE FUNCTION {{name sortid_advance}}() RETURNS bigint
-LANGUAGE plpgsql VOLATILE AS $$
+LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET lock_timeout = {{lock_wait}} AS $$
 DECLARE
     state bigint;
     stored bigint;
@@ -92,29 +90,34 @@ $$;
 -- step beyond max_drift starts the order afresh. The count starts at random in each tick, and
 -- {{sequence_shift}} fresh random bits lie below it.
 --end
+-- Setting search_path would slow every id, so this function names the schema of all that it uses.
 CREATE OR REPLACE FUNCTION {{name next_id}}() RETURNS {{type}}
 LANGUAGE plpgsql VOLATILE AS $$
 DECLARE
-    state bigint := nextval({{reference sortid_state}});
+    state bigint := pg_catalog.nextval({{reference sortid_state}});
     ignored bigint;
 BEGIN
-    IF (state & {{count_mask}}) >= {{count_limit}}
-        OR (state >> {{count_bits}}) <> {{name sortid_clock}}() / {{tick}} THEN
+    IF (state OPERATOR(pg_catalog.&) {{count_mask}}) OPERATOR(pg_catalog.>=) {{count_limit}}
+        OR (state OPERATOR(pg_catalog.>>) {{count_bits}})
+            OPERATOR(pg_catalog.<>) ({{name sortid_clock}}() OPERATOR(pg_catalog./) {{tick}}) THEN
         state := {{name sortid_advance}}();
     END IF;
-    IF pg_current_xact_id_if_assigned() IS NULL THEN
-        ignored := setval({{reference sortid_flush}}, 1);
+    IF pg_catalog.pg_current_xact_id_if_assigned() IS NULL THEN
+        ignored := pg_catalog.setval({{reference sortid_flush}}, 1);
     END IF;
 --if bigint
-    RETURN {{flip}} # (
+    RETURN {{flip}} OPERATOR(pg_catalog.#) (
 --else
     RETURN {{name sortid_write}}((
 --end
-        ((state >> {{count_bits}}) << {{time_shift}}) | ((state & {{count_mask}}) << {{sequence_shift}})
+        ((state OPERATOR(pg_catalog.>>) {{count_bits}}) OPERATOR(pg_catalog.<<) {{time_shift}})
+        OPERATOR(pg_catalog.|)
+        ((state OPERATOR(pg_catalog.&) {{count_mask}}) OPERATOR(pg_catalog.<<) {{sequence_shift}})
+        OPERATOR(pg_catalog.|)
 --if random
-            | ({{name sortid_random}}() % (1 << {{sequence_shift}}))
+        ({{name sortid_random}}() OPERATOR(pg_catalog.%) (1 OPERATOR(pg_catalog.<<) {{sequence_shift}}))
 --else
-            | {{node_bits}}
+        {{node_bits}}
 --end
 --if bigint
     );

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION {{name id_time}}(id {{type}}) RETURNS timestamptz
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     bits bit varying := {{name sortid_read}}(id);
     tick bigint := substring(bits FROM {{time_place}} FOR {{time_bits}})::bigint;
@@ -18,7 +18,7 @@ $$;
 
 -- The id that has the tick of t and is otherwise `rest`.
 CREATE OR REPLACE FUNCTION {{name sortid_place}}(t timestamptz, rest bit varying) RETURNS {{type}}
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     elapsed numeric := extract(epoch FROM t) * 1000000 - {{tick_origin}};
 BEGIN
