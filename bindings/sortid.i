@@ -41,7 +41,8 @@
 %apply (const char *text, size_t len) {
     (const char *spec, size_t len), (const char *fields, size_t len),
     (const char *name, size_t name_len), (const char *value, size_t value_len),
-    (const char *origin, size_t origin_len)
+    (const char *origin, size_t origin_len), (const char *schema, size_t schema_len),
+    (const char *label, size_t label_len)
 };
 %typemap(in, numinputs=0) (char *out, size_t cap) (char text[SORTID_SPEC_SIZE]) {
     text[0] = 0;

@@ -57,7 +57,15 @@
 #include "core/state/space.c"
 #include "core/state/timeline.c"
 
+#include "core/lease/claim.c"
+#include "core/lease/dialect.c"
+#include "core/lease/exchange.c"
+#include "core/lease/holding.c"
 #include "core/lease/host.c"
+#include "core/lease/lease.c"
+#include "core/lease/round.c"
+#include "core/lease/rows.c"
+#include "core/lease/table.c"
 
 #include "core/generate/counter.c"
 #include "core/generate/cuid.c"

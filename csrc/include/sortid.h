@@ -43,7 +43,8 @@ enum sortid_reason {
     SORTID_REASON_OTHER = 0,
     SORTID_REASON_UNKNOWN_SCHEME = 1, /* `position` and `length` mark its name in the spec */
     SORTID_REASON_UNKNOWN_OPTION = 2, /* likewise; sortid_spec_options lists the known ones */
-    SORTID_REASON_BAD_WORD = 3        /* `position` is its index in sortid_unix_ms_many's column */
+    SORTID_REASON_BAD_WORD = 3,       /* `position` is its index in sortid_unix_ms_many's column */
+    SORTID_REASON_LEASE_DUE = 4 /* let the process's leases take their next steps, then try again */
 };
 
 typedef struct sortid_error {
@@ -382,7 +383,7 @@ typedef struct sortid_match {
  * returns how many. `now` may be SORTID_NOW. */
 SORTID_API size_t sortid_identify(const char *text, size_t len, sortid_time now, sortid_match *out);
 
-/* ---- State files and leases ---- */
+/* ---- State files ---- */
 
 typedef enum sortid_state_kind {
     SORTID_STATE_DAMAGED = 0,
@@ -426,6 +427,93 @@ SORTID_API sortid_status sortid_lease_grant(const sortid_scheme *scheme, uint64_
 /* Changes nothing, and fails as a grant for `worker` would because of its state file. */
 SORTID_API sortid_status sortid_lease_check(const sortid_scheme *scheme, uint64_t worker,
                                             sortid_error *why);
+
+/* ---- Leases ----
+ *
+ * A lease takes a worker number from a store that all hosts share. The library decides and the
+ * program talks to the store: it asks sortid_lease_next for a task, does it, and reports the
+ * result. One thread at a time does that, while any other may make ids, look at the lease or close
+ * it. */
+
+typedef struct sortid_lease sortid_lease;
+
+typedef enum sortid_store {
+    SORTID_STORE_POSTGRESQL = 0,
+    SORTID_STORE_MYSQL = 1, /* and MariaDB */
+    SORTID_STORE_SQLITE = 2,
+    SORTID_STORE_RECORDS = 3 /* any store that can compare and swap a text; tasks have no SQL */
+} sortid_store;
+
+enum sortid_lease_flag {
+    /* Grant the lease to all processes on the scheme's state folder, as sortidd does. */
+    SORTID_LEASE_TO_FOLDER = 1
+};
+
+/* Makes a lease, which the caller closes and frees. It claims nothing until an id or
+ * sortid_lease_ready asks for it, in a forked child too. From now on `scheme` makes ids only under
+ * this lease, and until it is closed so do all others of the same layout and node fields. The
+ * lease keeps the scheme alive. A `lease_time` of 0 is 30 s. `schema` is PostgreSQL's; `label`
+ * stands for the host and pid in the holder's name; both may be empty. SPEC if the scheme is not
+ * worker-numbered or has a lease already, or for a bad setting. */
+SORTID_API sortid_status sortid_lease_new(const sortid_scheme *scheme, sortid_store store,
+                                          sortid_time lease_time, const char *schema,
+                                          size_t schema_len, const char *label, size_t label_len,
+                                          unsigned flags, sortid_lease **out, sortid_error *why);
+/* Stops ids at once. The next tasks give the worker back, and end in SORTID_LEASE_END. */
+SORTID_API void sortid_lease_close(sortid_lease *lease);
+/* Takes NULL too. It closes the lease; a worker that was not given back is left to expire. */
+SORTID_API void sortid_lease_free(sortid_lease *lease);
+
+typedef enum sortid_lease_step {
+    SORTID_LEASE_REST = 0,  /* disconnect; ask again after `time`, or sooner if ids are waiting */
+    SORTID_LEASE_READ = 1,  /* run `text` in autocommit, within `time` */
+    SORTID_LEASE_WRITE = 2, /* the same; in PostgreSQL, a warning makes it a failure */
+    SORTID_LEASE_NOTE = 3,  /* `text` is worth logging; ask again at once */
+    SORTID_LEASE_WARN = 4,  /* the same, for trouble */
+    SORTID_LEASE_END = 5    /* disconnect; nothing is left to do */
+} sortid_lease_step;
+
+/* Owned by its lease, until the next call of sortid_lease_next. Later releases append members. */
+typedef struct sortid_lease_task {
+    sortid_lease_step step;
+    sortid_time time;
+    const char *text; /* for PostgreSQL several statements, to be sent as one simple query */
+
+    /* SORTID_STORE_RECORDS keeps a text under each pair of sortid_info.space and worker. */
+    int is_for_one_worker; /* otherwise, read all of the space */
+    uint64_t worker;
+    const char *expected; /* write `record` only if the present one is this, or for NULL absent */
+    const char *record;
+} sortid_lease_task;
+
+SORTID_API const sortid_lease_task *sortid_lease_next(sortid_lease *lease);
+/* Reports that a READ or WRITE is done. `text` is the first column of its last statement's rows,
+ * a line each, without NULLs; `changed` is how many rows that statement changed. For
+ * SORTID_STORE_RECORDS, a line is "WORKER RECORD", or "time EARLIEST LATEST" for the Unix
+ * milliseconds between which the store's clock lay. */
+SORTID_API void sortid_lease_answer(sortid_lease *lease, const char *text, size_t len, int changed);
+/* Reports that it failed or took too long, with the cause, which must hold no password. Drop the
+ * connection first. A write that seems to fail may have happened; that is safe. */
+SORTID_API void sortid_lease_fail(sortid_lease *lease, const char *text, size_t len);
+
+/* Whether ids can be made now. Otherwise it asks for a claim or a renewal, and fails as making an
+ * id would: with STATE, or with CLOCK if this clock is beyond max_drift from the store's. Both have
+ * SORTID_REASON_LEASE_DUE while waiting is worthwhile, which is for 10 s at most. */
+SORTID_API sortid_status sortid_lease_ready(sortid_lease *lease, sortid_error *why);
+
+typedef struct sortid_lease_status {
+    int is_open;
+    int has_had_good_clock; /* it has agreed with the store's at least once */
+    uint64_t worker;
+    sortid_time floor, ceiling; /* 0 while this process has had no worker */
+    uint64_t grants, failures;  /* of its attempts to claim or renew */
+    sortid_error error;         /* of the last attempt; its status is SORTID_OK if that went well */
+} sortid_lease_status;
+
+SORTID_API void sortid_lease_look(sortid_lease *lease, sortid_lease_status *out);
+/* Fills `out` (SORTID_FIELDS_MAX entries) with the worker's node fields, and returns how many: 0
+ * while this process has had no worker. */
+SORTID_API size_t sortid_lease_fields(sortid_lease *lease, sortid_field *out);
 
 /* ---- For users' tests ---- */
 

@@ -6,8 +6,8 @@ add_executable(sortidd
   backlog.c buffer.c clock.c main.c metrics.c options.c report.c source.c source_spec.c waiter.c
   net/connection.c net/http.c net/http_body.c net/http_parser.c net/http_response.c
   net/listener.c net/thrift.c net/thrift_parser.c net/token.c
-  lease/claim.c lease/etcd_client.c lease/lease.c
-  lease/postgresql_client.c lease/postgresql_table.c lease/record.c
+  lease/etcd_client.c lease/lease.c
+  lease/postgresql_client.c
   lease/store.c lease/store_etcd.c lease/store_postgresql.c
   ../report/inspect_json.c)
 target_compile_definitions(sortidd PRIVATE _GNU_SOURCE)

@@ -55,7 +55,7 @@ static void keep_house(evutil_socket_t fd, short what, void *argument) {
     bool leases_ended = true;
     for (source *each = self.sources; each; each = each->next) {
         source_expire(each, now);
-        if (each->lease && !lease_look(each->lease).ended) {
+        if (each->lease && !lease_has_ended(each->lease)) {
             leases_ended = false;
         } else if (each->lease && !self.stopping) {
             exit_status = EXIT_FAILURE;

@@ -22,7 +22,7 @@ static void write_leases(buffer *out, source *sources) {
     for (source *each = sources; each; each = each->next) {
         if (!each->lease)
             continue;
-        int64_t left = lease_look(each->lease).ceiling - clock_wall();
+        int64_t left = lease_look(each->lease).ceiling / SORTID_MILLISECOND - clock_wall();
         buffer_printf(out, "sortidd_lease_remaining_seconds{name=\"%s\"} %.3f\n", each->name,
                       left > 0 ? (double)left / 1000 : 0);
     }
@@ -30,7 +30,7 @@ static void write_leases(buffer *out, source *sources) {
     for (source *each = sources; each; each = each->next) {
         if (!each->lease)
             continue;
-        lease_view view = lease_look(each->lease);
+        sortid_lease_status view = lease_look(each->lease);
         buffer_printf(out,
                       "sortidd_lease_attempts_total{name=\"%s\",result=\"granted\"} %" PRIu64 "\n"
                       "sortidd_lease_attempts_total{name=\"%s\",result=\"failed\"} %" PRIu64 "\n",

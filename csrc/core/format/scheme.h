@@ -107,8 +107,10 @@ typedef struct binding {
     struct space *_Atomic space;
     struct state_file *file;    /* under the space's lock */
     struct state_file *granted; /* the same; the file of its last sortid_lease_grant */
+    struct holding *holding;    /* the same; of the lease that was made from this scheme */
+    uint64_t closings_before;   /* how many leases this process had closed when it was made */
     char *_Atomic folder;       /* where it first found its state, if the spec does not say */
-    _Atomic unsigned borrowers; /* disk work that the scheme must outlive */
+    _Atomic unsigned borrowers; /* leases and disk work that the scheme must outlive */
 } binding;
 
 typedef struct bit_run {

@@ -51,3 +51,8 @@ uint64_t time_between(sortid_time earlier, sortid_time later) {
 sortid_status time_refuse_untimed(const sortid_scheme *scheme, sortid_error *why) {
     return FAIL(why, UNSUPPORTED, "%s ids hold no time; uuid7 and ulid do", scheme->info.name);
 }
+
+uint64_t tick_from(const sortid_scheme *scheme, sortid_time time) {
+    uint64_t elapsed = time_between(scheme->origin, time), tick = (uint64_t)scheme->info.tick;
+    return least(elapsed / tick + (elapsed % tick != 0), scheme->last_tick + 1);
+}

@@ -3,7 +3,7 @@
 
 #include "../state/space.h"
 
-typedef enum need { NEED_FILE, NEED_SYNC, NEED_TIME, NEED_LEASE } need;
+typedef enum need { NEED_FILE, NEED_SYNC, NEED_TIME, NEED_LEASE, NEED_HOLDER } need;
 
 struct request {
     const sortid_scheme *scheme;

@@ -3,6 +3,7 @@
 #include "../spec/read.h"
 #include "../state/folder.h"
 #include "../state/memory.h"
+#include "../lease/holding.h"
 #include "generators.h"
 
 static const struct generators {
@@ -49,6 +50,7 @@ sortid_status scheme_create(const char *spec, size_t len, sortid_scheme **out, s
     if (!(*out = calloc(1, sizeof **out)))
         return OUT_OF_MEMORY(why);
     (*out)->binding = &(*out)->own_binding;
+    (*out)->binding->closings_before = holding_count_closings();
     TRY(scheme_keep_or_free(out, spec_read(spec, len, *out, why)));
     if (scheme_has_trait(*out, SORTID_GENERATES))
         choose_generators(*out);

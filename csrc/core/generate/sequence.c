@@ -7,6 +7,7 @@
 #include "../state/file.h"
 #include "../state/memory.h"
 #include "../state/record.h"
+#include "../lease/holding.h"
 #include "request.h"
 
 static sortid_status answer_busy(request *call, need what, uint64_t unit, uint64_t delay) {
@@ -19,7 +20,8 @@ static sortid_status answer_busy(request *call, need what, uint64_t unit, uint64
 COLD sortid_status refuse_clock(const request *call, const char *behind_what, sortid_time wall,
                                 sortid_time then) {
     /* A lease's time and state in memory cannot be reset. */
-    bool resets = scheme_has_trait(call->scheme, SORTID_SHARES_STATE) && !call->scheme->lease_mask;
+    bool resets = scheme_has_trait(call->scheme, SORTID_SHARES_STATE) &&
+                  !call->scheme->lease_mask && !space_of(call->scheme)->holdings;
     return FAIL(
         call->why, CLOCK,
         "the clock reads %s, more than max_drift before %s (%s), so ids could repeat; wait, "
@@ -36,10 +38,11 @@ HOT sortid_status bound_file(request *call, space *here, state_file **file) {
     if (*file)
         return (*file)->on_disk ? SORTID_OK : memory_claim(scheme, (*file)->record, call->why);
     if (!HAS_FILES)
-        return FAIL(call->why, STATE,
-                    "WebAssembly has no state files or leases; set state=none if no other tab, "
-                    "thread, process or later run makes ids with these settings, or use a scheme "
-                    "that needs no state, such as uuid7");
+        return FAIL(
+            call->why, STATE,
+            "WebAssembly has no state files; hold a lease, or set state=none if no other tab, "
+            "thread, process or later run makes ids with these settings, or use a scheme "
+            "that needs no state, such as uuid7");
     uint64_t tick = 0;
     if (scheme->lease_mask) {
         sortid_time now;
@@ -76,15 +79,15 @@ HOT sortid_status check_limits(request *call, const state_file *file, uint64_t t
                                sortid_time now) {
     const sortid_scheme *scheme = call->scheme;
     /* A grant raises the floor before the ceiling, so read them the other way round. */
-    uint64_t ceiling = scheme->lease_mask ? record_limit(&file->record->ceiling) : file->usable;
+    uint64_t ceiling = file->is_leased ? record_limit(&file->record->ceiling) : file->usable;
     uint64_t floor = record_limit(&file->record->floor);
     if (tick >= floor && tick + reach < ceiling)
         return SORTID_OK;
     if (tick + reach >= UNIT_MAX)
         return tick_refuse_last(scheme, call->why);
-    if (scheme->lease_mask) {
-        uint64_t until = floor < ceiling ? time_between(now, tick_start(scheme, floor)) : 0;
-        return answer_busy(call, NEED_LEASE, tick, until);
+    if (file->is_leased) {
+        uint64_t until = time_between(now, tick_start(scheme, floor));
+        return answer_busy(call, file->on_disk ? NEED_LEASE : NEED_HOLDER, tick, until);
     }
     if (tick >= floor)
         return answer_busy(call, NEED_SYNC, tick + reach, 0);
@@ -156,8 +159,11 @@ HOT sortid_status numbered_take(request *call, space *here, space *worker, state
 }
 
 HOT sortid_status numbered_draw(request *call, space *here) {
-    state_file *file;
-    TRY(bound_file(call, here, &file));
+    holding *held;
+    TRY(holding_for(call->scheme, here, &held, call->why));
+    state_file *file = held ? &held->file : NULL;
+    if (!held)
+        TRY(bound_file(call, here, &file));
     /* Other specs and folders may use this worker too. Its lock is always the inner one. */
     space *worker = file->home;
     if (worker != here)

@@ -3,6 +3,7 @@
 #include "../base/error.h"
 #include "../state/disk_job.h"
 #include "../state/file.h"
+#include "../lease/holding.h"
 #include "../lease/host.h"
 #include "request.h"
 
@@ -62,7 +63,23 @@ static sortid_status sleep_for_clock(const request *call) {
     return SORTID_OK;
 }
 
+/* Only the program can reach a lease's store, so all but a short wait for its floor is an error. */
+static sortid_status ask_holder(const request *call) {
+    space *here = space_of(call->scheme);
+    holding *held;
+    lock_take(&here->lock, call->fork_stamp);
+    sortid_status status = holding_for(call->scheme, here, &held, call->why);
+    /* It may have been renewed since the call looked. */
+    if (status == SORTID_OK && held &&
+        (call->unit >= record_limit(&held->record.ceiling) || call->delay > HOLDING_PATIENCE))
+        status = holding_refuse(held, call->unit, call->why);
+    lock_release(&here->lock);
+    return status;
+}
+
 sortid_status wait_for_need(const request *call) {
+    if (call->need == NEED_HOLDER)
+        TRY(ask_holder(call));
     disk_order order = {.scheme = call->scheme, .from = call->unit};
     order.work = call->need == NEED_FILE    ? open_own_file
                  : call->need == NEED_SYNC  ? sync_own_file

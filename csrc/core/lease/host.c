@@ -76,11 +76,13 @@ sortid_status lease_find(const disk_order *order, sortid_error *why) {
         TRY(state_await_lock(&folder, &waited, why));
     }
     if (!search.best)
-        return FAIL(why, STATE,
-                    "no lease in %s reaches the present; is sortidd running with this spec, "
-                    "--lease and this folder, and can it reach its store?%s%s",
-                    error_quote_path(folder.path.text).text, search.refusal.status ? " Also, " : "",
-                    search.refusal.message);
+        return FAIL(
+            why, STATE,
+            "this process holds no lease, and no lease in %s reaches the present; hold one, or "
+            "check that sortidd runs with this spec, --lease and this folder, and reaches its "
+            "store.%s%s",
+            error_quote_path(folder.path.text).text, search.refusal.status ? " Also, " : "",
+            search.refusal.message);
     state_bind(scheme, &scheme->binding->file, search.best);
     sortid_time start = tick_start(scheme, search.best_start);
     if (time_between(tick_start(scheme, order->from), start) >
@@ -88,12 +90,6 @@ sortid_status lease_find(const disk_order *order, sortid_error *why) {
         return FAIL(why, STATE, "the lease starts only at %s; try again then",
                     iso8601_show(start).text);
     return folder_keep(scheme, &folder, why);
-}
-
-/* The first tick that starts at or after `time`. */
-static uint64_t tick_from(const sortid_scheme *scheme, sortid_time time) {
-    uint64_t elapsed = time_between(scheme->origin, time), tick = (uint64_t)scheme->info.tick;
-    return least(elapsed / tick + (elapsed % tick != 0), scheme->last_tick + 1);
 }
 
 static sortid_status lease_check_worker(const sortid_scheme *scheme, uint64_t worker,

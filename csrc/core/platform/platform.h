@@ -35,6 +35,9 @@ INTERNAL bool errand_run(errand *work, sortid_time patience);
  * Counting pauses needs no clock, so neither a step nor a stopped process ends such a wait. */
 INTERNAL sortid_time thread_back_off(sortid_time waited);
 
+/* Writes "HOST/PID" for an operator to read, or nothing. */
+INTERNAL void process_describe(builder *out);
+
 /* ---- Entropy and forks ---- */
 
 INTERNAL int entropy_fill(uint8_t *out, size_t size);

@@ -54,6 +54,12 @@ void thread_yield(void) {
     sched_yield();
 }
 
+void process_describe(builder *out) {
+    char host[65] = "";
+    (void)gethostname(host, sizeof host - 1);
+    builder_append(out, "%s/%ld", host, (long)getpid());
+}
+
 int entropy_fill(uint8_t *out, size_t size) {
 #ifdef __linux__
     while (size > 0) {

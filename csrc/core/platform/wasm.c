@@ -35,6 +35,10 @@ void thread_yield(void) {
     __builtin_trap();
 }
 
+void process_describe(builder *out) {
+    (void)out;
+}
+
 int entropy_fill(uint8_t *out, size_t size) {
     return host_fill_random(out, size) ? 0 : ENOSYS;
 }

@@ -75,6 +75,13 @@ bool errand_run(errand *work, sortid_time patience) {
     return atomic_exchange(&work->one_has_left, true);
 }
 
+void process_describe(builder *out) {
+    char host[MAX_COMPUTERNAME_LENGTH + 1] = "";
+    DWORD size = sizeof host;
+    GetComputerNameA(host, &size);
+    builder_append(out, "%s/%lu", host, GetCurrentProcessId());
+}
+
 int entropy_fill(uint8_t *out, size_t size) {
     return BCryptGenRandom(NULL, out, (ULONG)size, BCRYPT_USE_SYSTEM_PREFERRED_RNG) >= 0 ? 0 : EIO;
 }

@@ -152,9 +152,10 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
         file_close(&os);
         return OUT_OF_MEMORY(why);
     }
-    memcpy(file->path, path, strlen(path) + 1);
+    file->path = memcpy(file + 1, path, strlen(path) + 1);
     file->os = os;
     file->on_disk = true;
+    file->is_leased = scheme->lease_mask != 0;
     file->home = home;
     file->users = 1;
     file->lead = CEILING_LEAD;

@@ -15,11 +15,12 @@ typedef struct state_file {
     uint64_t lead;   /* for the next ceiling */
     sortid_time synced_at;
     bool on_disk;
-    space *home; /* of its worker; its lock guards this struct */
+    bool is_leased; /* only a lease's holder raises its ceiling */
+    space *home;    /* of its worker; its lock guards this struct */
     unsigned users;
     os_file os;
     struct state_file *next;
-    char path[];
+    char *path;
 } state_file;
 
 /* Who opens a file. A lease's holder may end the lease where it cannot vouch for the file. */

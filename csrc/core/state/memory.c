@@ -23,7 +23,7 @@ static state_record *memory_new_record(void) {
 }
 
 state_file *memory_start(const sortid_scheme *scheme, space *here, state_record *record) {
-    state_file *file = record ? calloc(1, sizeof *file + 1) : NULL;
+    state_file *file = record ? calloc(1, sizeof *file) : NULL;
     if (file) {
         record_start(record, scheme, scheme->base.low);
         file->record = record;

@@ -18,6 +18,7 @@ void sortid_scheme_free(sortid_scheme *scheme) {
         free(here);
     }
     free(atomic_load(&scheme->binding->folder));
+    free(scheme->binding->holding);
     free(scheme->sandbox);
     free(scheme->spec);
     free(scheme->state_path);

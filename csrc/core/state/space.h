@@ -41,6 +41,8 @@ typedef struct space {
     uint64_t granted; /* the highest ceiling that this process has granted as this worker */
     struct state_file *files, *memory;
     uint64_t memory_origin;
+    struct holding *holdings;  /* of its open leases, the oldest first */
+    uint64_t last_closing;     /* the number of the last lease that was closed here */
     char *_Atomic user_folder; /* the user's state folder, once it has served this space */
     /* Disk work that was given up and has not ended, and the fork whose threads those are. */
     int32_t stalled_jobs;

@@ -1,4 +1,4 @@
-/* Holds a worker for one scheme: a thread claims it, renews it, and gives it back. */
+/* Holds a worker for one scheme: a thread does the tasks of the core's lease. */
 #ifndef SORTIDD_LEASE_H
 #define SORTIDD_LEASE_H
 
@@ -10,13 +10,6 @@
 
 typedef struct lease lease;
 
-typedef struct lease_view {
-    uint64_t worker;
-    int64_t floor, ceiling; /* Unix milliseconds; 0 before the first claim */
-    uint64_t grants, failures;
-    bool ended; /* after lease_stop, or because the clock was wrong from the start */
-} lease_view;
-
 bool lease_is_wanted(const sortid_scheme *scheme);
 /* The name, scheme and settings must outlive the lease. */
 lease *lease_new(const char *name, const sortid_scheme *scheme, const options *settings,
@@ -25,7 +18,9 @@ lease *lease_new(const char *name, const sortid_scheme *scheme, const options *s
 bool lease_start(lease *self, sortid_error *why);
 void lease_stop(lease *self);
 
-lease_view lease_look(lease *self);
+/* After lease_stop, or because the clock was wrong from the start. */
+bool lease_has_ended(lease *self);
+sortid_lease_status lease_look(lease *self);
 /* Whether the clock lies within the lease. This is for quick and clear refusals; it is the core
  * that keeps each id within the lease. */
 bool lease_is_current(lease *self, sortid_error *why);

@@ -1,6 +1,5 @@
 #include "lease/store.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "report.h"
@@ -34,28 +33,4 @@ store *store_open(const store_settings *settings, sortid_error *why) {
     describe(why, SORTID_ERR_SPEC,
              "the lease URL must start with postgresql://, etcd:// or etcds://");
     return NULL;
-}
-
-bool store_rows_add(store_rows *self, const char *worker, const char *record, sortid_error *why) {
-    if (!*worker || worker[strspn(worker, "0123456789")])
-        return fail(why, SORTID_ERR_STATE, "it holds a lease whose worker is not a number");
-    /* The array doubles whenever its size reaches a power of two. */
-    if (!(self->count & (self->count - 1))) {
-        store_row *rows = realloc(self->rows, (self->count ? 2 * self->count : 1) * sizeof *rows);
-        if (!rows)
-            return fail(why, SORTID_ERR_SYSTEM, "out of memory");
-        self->rows = rows;
-    }
-    char *copy = strdup(record);
-    if (!copy)
-        return fail(why, SORTID_ERR_SYSTEM, "out of memory");
-    self->rows[self->count++] = (store_row){strtoull(worker, NULL, 10), copy};
-    return true;
-}
-
-void store_rows_free(store_rows *self) {
-    for (size_t i = 0; i < self->count; i++)
-        free(self->rows[i].record);
-    free(self->rows);
-    *self = (store_rows){0};
 }

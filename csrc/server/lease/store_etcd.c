@@ -13,6 +13,7 @@ static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 typedef struct etcd {
     store base;
     etcd_client *client;
+    const char *space;
 } etcd;
 
 static json_t *encode(const char *bytes, size_t len) {
@@ -48,9 +49,9 @@ static char *decode(const json_t *string) {
 }
 
 /* Without a worker the key ends in `last`: '/' starts the space's keys, and '0' follows them. */
-static json_t *key_of(const etcd *self, const char *space, char last, const uint64_t *worker) {
+static json_t *key_of(const etcd *self, char last, const uint64_t *worker) {
     buffer key = {0};
-    buffer_printf(&key, "%s/%s%c", etcd_client_prefix(self->client), space, last);
+    buffer_printf(&key, "%s/%s%c", etcd_client_prefix(self->client), self->space, last);
     if (worker)
         buffer_printf(&key, "%" PRIu64, *worker);
     json_t *string = key.failed ? NULL : encode(key.data, key.len);
@@ -58,42 +59,41 @@ static json_t *key_of(const etcd *self, const char *space, char last, const uint
     return string;
 }
 
-static bool add_pair(store_rows *out, const json_t *pair, sortid_error *why) {
+static bool add_pair(buffer *lines, const json_t *pair, sortid_error *why) {
     char *key = decode(json_object_get(pair, "key"));
     char *record = decode(json_object_get(pair, "value"));
     const char *slash = key ? strrchr(key, '/') : NULL;
-    bool is_added = slash && record ? store_rows_add(out, slash + 1, record, why)
-                                    : fail(why, SORTID_ERR_STATE, "etcd's answer cannot be read");
+    bool is_read = slash && record && !strpbrk(slash, " \n");
+    for (char *end; is_read && (end = strchr(record, '\n'));)
+        *end = '?';
+    if (is_read)
+        buffer_printf(lines, "%s %s\n", slash + 1, record);
     free(key);
     free(record);
-    return is_added;
+    return is_read || fail(why, SORTID_ERR_STATE, "etcd's answer cannot be read");
 }
 
-static bool read_keys(store *base, const char *space, const uint64_t *worker, store_rows *out,
-                      sortid_error *why) {
-    etcd *self = (etcd *)base;
-    json_t *key = key_of(self, space, '/', worker);
-    json_t *request =
-        worker ? json_pack("{so}", "key", key)
-               : json_pack("{soso}", "key", key, "range_end", key_of(self, space, '0', NULL));
+static bool read_keys(etcd *self, const uint64_t *worker, buffer *lines, sortid_error *why) {
+    json_t *key = key_of(self, '/', worker);
+    json_t *request = worker
+                          ? json_pack("{so}", "key", key)
+                          : json_pack("{soso}", "key", key, "range_end", key_of(self, '0', NULL));
     json_t *answer = etcd_client_call(self->client, "/v3/kv/range", request, why);
     int64_t date = etcd_client_date(self->client);
-    out->tells_time = date >= 0;
-    out->earliest = date * 1000;
-    out->latest = out->earliest + 1000;
+    if (date >= 0)
+        buffer_printf(lines, "time %" PRId64 " %" PRId64 "\n", date * 1000, date * 1000 + 1000);
 
     bool is_read = answer != NULL;
     const json_t *pairs = json_object_get(answer, "kvs");
     for (size_t i = 0; is_read && i < json_array_size(pairs); i++)
-        is_read = add_pair(out, json_array_get(pairs, i), why);
+        is_read = add_pair(lines, json_array_get(pairs, i), why);
     json_decref(answer);
     return is_read;
 }
 
-static store_result swap_key(store *base, const store_swap *change, sortid_error *why) {
-    etcd *self = (etcd *)base;
-    const char *expected = change->expected, *record = change->record;
-    json_t *key = key_of(self, change->space, '/', &change->worker);
+static bool swap_key(etcd *self, const sortid_lease_task *task, int *changed, sortid_error *why) {
+    const char *expected = task->expected, *record = task->record;
+    json_t *key = key_of(self, '/', &task->worker);
     json_t *compare = expected ? json_pack("{sOssssso}", "key", key, "result", "EQUAL", "target",
                                            "VALUE", "value", encode(expected, strlen(expected)))
                                : json_pack("{sOssssss}", "key", key, "result", "EQUAL", "target",
@@ -101,11 +101,16 @@ static store_result swap_key(store *base, const store_swap *change, sortid_error
     json_t *request = json_pack("{s[o]s[{s{soso}}]}", "compare", compare, "success", "request_put",
                                 "key", key, "value", encode(record, strlen(record)));
     json_t *answer = etcd_client_call(self->client, "/v3/kv/txn", request, why);
-    if (!answer)
-        return STORE_FAILED;
-    bool is_swapped = json_is_true(json_object_get(answer, "succeeded"));
+    *changed = json_is_true(json_object_get(answer, "succeeded"));
     json_decref(answer);
-    return is_swapped ? STORE_SWAPPED : STORE_CONFLICT;
+    return answer != NULL;
+}
+
+static bool run_task(store *base, const sortid_lease_task *task, buffer *answer, int *changed,
+                     sortid_error *why) {
+    if (task->step == SORTID_LEASE_WRITE)
+        return swap_key((etcd *)base, task, changed, why);
+    return read_keys((etcd *)base, task->is_for_one_worker ? &task->worker : NULL, answer, why);
 }
 
 static void close_store(store *base) {
@@ -114,11 +119,6 @@ static void close_store(store *base) {
 }
 
 store *store_open_etcd(const store_settings *settings, sortid_error *why) {
-    if (settings->schema) {
-        describe(why, SORTID_ERR_SPEC,
-                 "--lease-schema is for PostgreSQL; with etcd, the URL's path says where keys lie");
-        return NULL;
-    }
     etcd_client *client = etcd_client_new(settings->url, settings->timeout_ms, why);
     if (!client)
         return NULL;
@@ -128,6 +128,6 @@ store *store_open_etcd(const store_settings *settings, sortid_error *why) {
         describe(why, SORTID_ERR_SYSTEM, "out of memory");
         return NULL;
     }
-    *self = (etcd){{read_keys, swap_key, close_store}, client};
+    *self = (etcd){{SORTID_STORE_RECORDS, run_task, close_store}, client, settings->space};
     return &self->base;
 }
