@@ -106,6 +106,16 @@ def test_a_second_table_in_use_stops_renewals_until_one_is_named(
     assert outcome(lease(db.url(ann), "--lease-schema", bob)) == "worker=1"
 
 
+def test_a_named_table_keeps_clear_of_workers_that_run_in_another(db: Database, lease: Lease) -> None:
+    ann = db.roles[0]
+    assert outcome(lease(db.url())) == "worker=0"
+    db.sql(f"GRANT SELECT ON sortid_leases TO {ann}")
+    db.sql(f"SET ROLE {ann}; CREATE TABLE {ann}.sortid_leases {COLUMNS}")
+    named = lease(db.url(ann), "--lease-schema", ann)
+    named.logged("leased .*worker=1")
+    assert "two tables can give duplicates" in named.log
+
+
 @pytest.mark.parametrize(
     "other",
     [

@@ -112,6 +112,8 @@ sortid_status claim_choose(const claimant *self, const lease_rows *rows, int64_t
         row = next < end && next->worker == worker ? next : NULL;
         claim candidate;
         standing rank = claim_judge(self, worker, row, now, &candidate);
+        for (size_t i = 0; i < self->rival_count && rank < STANDING_TAKEN; i++)
+            rank = self->rivals[i] == worker ? STANDING_TAKEN : rank;
         workers++;
         unreadable += rank == STANDING_UNREADABLE;
         bool is_equal = rank == best && rank != STANDING_TAKEN && equals < choices;

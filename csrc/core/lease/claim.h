@@ -11,7 +11,9 @@ typedef struct claimant {
     char holder[LEASE_HOLDER_SIZE]; /* unique to this run of this process */
     int64_t lease_ms;
     int64_t highest_asked; /* the highest ceiling ever sent to the store */
-    bool is_for_folder;    /* then a worker must also suit this host's state files */
+    uint64_t *rivals;      /* workers that run in another lease table */
+    size_t rival_count;
+    bool is_for_folder; /* then a worker must also suit this host's state files */
 } claimant;
 
 typedef struct claim {

@@ -140,11 +140,40 @@ static sortid_status exchange_take_tables(sortid_lease *lease, scanner found, so
         round_note(lease, SORTID_LEASE_NOTE, "the lease table is %s.sortid_leases", chosen.schema);
     memcpy(life->schema, chosen.schema, sizeof chosen.schema);
     size_t size = (size_t)(found.end - found.at);
+    life->claimant.rival_count = 0;
     free(life->others);
     if (!(life->others = malloc(size + 1)))
         return OUT_OF_MEMORY(why);
     life->others_left = (scanner){memcpy(life->others, found.at, size), life->others + size};
     exchange_visit_others(life);
+    return SORTID_OK;
+}
+
+/* A user who has named the schema has settled which table to use. Its holder still keeps clear of
+ * the workers that run in another. */
+static sortid_status exchange_take_rivals(sortid_lease *lease, const lease_rows *rows,
+                                          sortid_error *why) {
+    lease_life *life = &lease->life;
+    claimant *self = &life->claimant;
+    uint64_t *rivals =
+        realloc(self->rivals, (self->rival_count + rows->count + 1) * sizeof *rivals);
+    if (!rivals)
+        return OUT_OF_MEMORY(why);
+    self->rivals = rivals;
+    size_t before = self->rival_count;
+    for (size_t i = 0; i < rows->count; i++)
+        if (lease_table_row_runs(rows, i, floor_divide(clock_wall(), SORTID_MILLISECOND)))
+            rivals[self->rival_count++] = rows->rows[i].worker;
+    if (self->rival_count == before)
+        return SORTID_OK;
+    if (!*lease->named_schema)
+        return lease_table_refuse_rival(life->candidate, life->schema,
+                                        exchange_schema_option(lease), why);
+    if (!life->is_announced)
+        round_note(
+            lease, SORTID_LEASE_WARN,
+            "%s.sortid_leases has a running lease of these ids too; two tables can give duplicates",
+            life->candidate);
     return SORTID_OK;
 }
 
@@ -170,9 +199,7 @@ static sortid_status exchange_take_rows(sortid_lease *lease, scanner answer, sor
     if (status == SORTID_OK && life->stage == STAGE_READING) {
         status = round_take_rows(lease, &rows, why);
     } else if (status == SORTID_OK) {
-        status =
-            lease_table_check_idle(life->candidate, life->schema, exchange_schema_option(lease),
-                                   &rows, floor_divide(clock_wall(), SORTID_MILLISECOND), why);
+        status = exchange_take_rivals(lease, &rows, why);
         exchange_visit_others(life);
     }
     free(rows.rows);
@@ -248,6 +275,10 @@ void sortid_lease_fail(sortid_lease *lease, const char *text, size_t len) {
     cause[size] = '\0';
     if (life->stage == STAGE_CREATING) {
         exchange_end_creation(life, cause);
+        return;
+    }
+    if (life->stage == STAGE_READING_OTHER && *lease->named_schema) {
+        exchange_visit_others(life);
         return;
     }
     sortid_error why = {.status = SORTID_ERR_STATE};

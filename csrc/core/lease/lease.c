@@ -83,8 +83,10 @@ void sortid_lease_free(sortid_lease *lease) {
     if (!lease)
         return;
     holding_close(lease->holding);
-    if (lease->life.fork_stamp == fork_stamp_now())
+    if (lease->life.fork_stamp == fork_stamp_now()) {
         free(lease->life.others);
+        free(lease->life.claimant.rivals);
+    }
     sortid_scheme_free((sortid_scheme *)lease->scheme);
     free(lease);
 }
