@@ -38,15 +38,13 @@ typedef struct setting {
 } setting;
 
 static bool parse_number(const setting *self, const char *value, sortid_error *why) {
-    size_t digits = strspn(value, "0123456789");
-    const char *unit = value + digits;
-    int64_t scale = !self->is_duration    ? *unit == '\0'
-                    : !strcmp(unit, "ms") ? 1
-                    : !strcmp(unit, "s")  ? 1000
-                    : !strcmp(unit, "m")  ? 60000
-                    : !strcmp(unit, "h")  ? 3600000
-                                          : 0;
-    *self->number = digits <= 9 ? strtoll(value, NULL, 10) * scale : 0;
+    size_t len = strlen(value);
+    sortid_time duration;
+    *self->number = 0; /* below every limit */
+    if (self->is_duration && sortid_parse_duration(value, len, &duration, NULL) == SORTID_OK)
+        *self->number = duration / SORTID_MILLISECOND;
+    else if (!self->is_duration && strspn(value, "0123456789") == len)
+        *self->number = strtoll(value, NULL, 10);
     if (*self->number >= self->least && *self->number <= self->most)
         return true;
     if (self->is_duration)
