@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -82,6 +83,15 @@ int madvise(void *address, size_t size, int advice) {
     if (advice == MADV_WIPEONFORK && machine.ignores_advice)
         return 0;
     return (int)syscall(SYS_madvise, address, size, advice);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                   void *argument) {
+    int (*real)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+    if (machine.forbids_threads)
+        abort();
+    *(void **)&real = dlsym(RTLD_NEXT, "pthread_create");
+    return real(thread, attributes, run, argument);
 }
 
 /* ---- Disk ---- */

@@ -28,6 +28,8 @@ typedef struct {
     const char *stall_file;
     /* If set, a child is forked while the next exclusive lock is held, and lives on. */
     bool forks_in_lock;
+    /* If set, starting a thread ends the process. */
+    bool forbids_threads;
 } machine_settings;
 
 extern machine_settings machine;

@@ -47,6 +47,11 @@ def test_tickets_are_not_sent_to_another_folder(machine):
         machine.start("ticket", sync_error=errno.EIO).make()
 
 
+def test_nor_is_a_backfill(machine):
+    with refused("state", "A backfill starts over in another folder"):
+        machine.start(f"{SNOWFLAKE} backfill=yes", sync_error=errno.EIO).make(1, T)
+
+
 def test_a_lease_is_not_offered_what_it_refuses(machine):
     with pytest.raises(Refused) as refusal:
         grant(machine.start(LEASED, sync_error=errno.EIO), 7, T, T + 1000)

@@ -40,6 +40,14 @@ def test_a_fork_inherits_no_lock(machine, locker):
     assert_rising(machine.make(SNOWFLAKE, 2))
 
 
+def test_a_child_that_libc_does_not_know_of_starts_no_thread(machine):
+    """After _Fork, starting one can wait for ever on a lock of a thread that is gone."""
+    worker = machine.start(SNOWFLAKE)
+    ids = worker.make()
+    worker.ask("forbid_threads")
+    assert_rising(ids + [int(id_) for id_ in worker.ask("clone", 0, 0, 5000, 1)])
+
+
 def test_a_disk_that_does_not_answer(machine):
     stall = machine.root / "stall"
     opening, syncing = (machine.start(spec, stall_file=stall) for spec in ("ticket", SNOWFLAKE))

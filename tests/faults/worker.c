@@ -209,6 +209,8 @@ static void set(const char *name) {
         machine.stall_file = strdup(rest());
     } else if (strcmp(name, "fork_in_lock") == 0) {
         machine.forks_in_lock = true;
+    } else if (strcmp(name, "forbid_threads") == 0) {
+        machine.forbids_threads = true;
     } else if (strcmp(name, "close_all") == 0) {
         closefrom(STDERR_FILENO + 1);
     } else if (strcmp(name, "env") == 0) {

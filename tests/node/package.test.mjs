@@ -21,13 +21,8 @@ test("import and require give one instance", () => {
 });
 
 test("the exports are every scheme of the core and six more names, all declared", async () => {
-  const list = await runNode(
-    "-e",
-    `const addon = require(process.argv[1] + "/node/native/load.js").loadAddon();
-     for (let i = 0, name; (name = addon.sortid_scheme_name(i)); i++) console.log(name);`,
-    installed,
-  );
-  const names = list.trim().split("\n");
+  const list = await runNode(`${installed}/node/bin/sortid.js`, "schemes");
+  const names = list.match(/^[a-z]\w*/gm);
   for (const name of names) assert.equal(imported[name].spec, name);
   const expected = [
     ...names,

@@ -10,8 +10,11 @@
 sortid_time thread_back_off(sortid_time waited) {
     uint64_t microseconds = least(20 + (uint64_t)waited / 80, 20000);
     struct timeval span = {.tv_usec = (suseconds_t)microseconds};
+    /* The system call is not restarted after a signal, and only Linux says how long it slept. */
     bool interrupted = select(0, NULL, NULL, NULL, &span) != 0;
-    return (sortid_time)microseconds * (interrupted ? 1 : 10);
+    uint64_t left =
+        interrupted ? least((uint64_t)span.tv_usec, microseconds - microseconds / 8) : 0;
+    return (sortid_time)(microseconds - left) * 10;
 }
 
 static void *errand_thread(void *argument) {
@@ -38,7 +41,7 @@ static bool errand_start(errand *work, pthread_t *thread) {
 bool errand_run(errand *work, sortid_time patience) {
     pthread_t thread;
     atomic_store(&work->one_has_left, false);
-    if (!errand_start(work, &thread)) {
+    if (!fork_allows_threads() || !errand_start(work, &thread)) {
         work->run(work);
         return true;
     }

@@ -19,7 +19,16 @@ static stamp_word *_Atomic stamp_home = &stamp_unprepared;
 static stamp_word forks_counted;
 static stamp_word reseeds_by_pid;
 
+/* The last process that libc knew to be new. */
+static _Atomic pid_t pid_known_to_libc;
+
+bool fork_allows_threads(void) {
+    (void)fork_stamp_now();
+    return atomic_load(&pid_known_to_libc) == getpid();
+}
+
 static void stamp_forget(void) {
+    atomic_store(&pid_known_to_libc, getpid());
     atomic_store(atomic_load(&stamp_home), 0);
     atomic_fetch_add(&reseeds_by_pid, 1);
 }
@@ -41,6 +50,7 @@ static stamp_word *map_wiped_page(void) {
 /* Takes no lock, since a fork could leave one held. */
 static void stamp_prepare(void) {
     stamp_word *page = map_wiped_page(), *expected = &stamp_unprepared;
+    atomic_store(&pid_known_to_libc, getpid());
     pthread_atfork(NULL, NULL, stamp_forget);
     if (!atomic_compare_exchange_strong(&stamp_home, &expected, page ? page : &stamp_by_pid) &&
         page)

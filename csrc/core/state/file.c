@@ -14,6 +14,8 @@ sortid_status state_refuse_folder(const sortid_scheme *scheme, const char *actio
         scheme_has_trait(scheme, SORTID_COUNTED)
             ? ". Tickets start over in another folder (state=DIR or SORTID_STATE_DIR) and with "
               "state=none, so only a new series may move"
+        : scheme->backfill ? ". A backfill starts over in another folder and with state=none, so "
+                             "only a new worker number may move"
         : scheme->lease_mask
             ? ", or give the lease's holder and its users another folder, with state=DIR"
             : ", or move all that make these ids to one other folder, with state=DIR or "
@@ -89,8 +91,9 @@ static sortid_status recover_if_stale(const sortid_scheme *scheme, state_file *f
     /* Recovering would end the lease for everybody, on no more than this process's ignorance. */
     if (!current && !system && scheme->lease_mask && role != STATE_HOLDER)
         return FAIL(why, STATE,
-                    "the lease in %s has no running holder, and this process cannot read the "
-                    "system's boot id to tell whether it is from before a reboot",
+                    "this process cannot read the system's boot id, and no running holder vouches "
+                    "that the lease in %s is not from before a reboot; let it read /proc, or run a "
+                    "current sortidd",
                     error_quote_path(file->path).text);
     if (!current || (alone && atomic_load(&record->seal) != ~atomic_load(&record->next)))
         record_recover(record);

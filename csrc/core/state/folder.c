@@ -80,7 +80,7 @@ static sortid_status folder_from_variable(const sortid_scheme *scheme, const pat
     return FAIL(why, STATE,
                 "SORTID_STATE_DIR is relative and this process has changed its folder, so it could "
                 "also mean %s, which holds state for these ids; set it to the full path of the "
-                "folder that has served them last",
+                "folder whose last id is the highest, as `sortid state` shows",
                 error_quote_path(from_here.text).text);
 }
 
