@@ -27,6 +27,8 @@ using namespace sortid_node;
 typedef unsigned int uint32_t;
 %typemap(in) int64_t "$1 = to_time(env, $input);"
 %typemap(in) uint64_t (bool lossless) "$1 = $input.As<Napi::BigInt>().Uint64Value(&lossless);"
+%typemap(in, numinputs=0) sortid_time *out (sortid_time time) "$1 = &time;"
+%typemap(argout) sortid_time *out "$result = Napi::BigInt::New(env, *$1);"
 
 /* Errors */
 %typemap(in, numinputs=0, noblock=1) sortid_error *why (sortid_error _global_why) {
@@ -38,10 +40,10 @@ typedef unsigned int uint32_t;
 }
 
 /* Text */
-%typemap(in) (const char *text, size_t len) (Text text) {
-    if (!text.read(env, $input)) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-    $1 = text.chars;
-    $2 = text.size;
+%typemap(in) (const char *text, size_t len) (std::string text) {
+    text = $input.As<Napi::String>().Utf8Value();
+    $1 = text.data();
+    $2 = text.size();
 }
 %typemap(argout) (char *out, size_t cap) "$result = Napi::String::New(env, $1);"
 
@@ -93,6 +95,29 @@ typedef unsigned int uint32_t;
         list[i] = match;
     }
     $result = list;
+}
+
+/* Leases */
+%ignore sortid_lease_free;
+%typemap(in) sortid_lease * "$1 = $input.As<Napi::External<sortid_lease>>().Data();"
+%typemap(in, numinputs=0) sortid_lease **out (sortid_lease *lease) "$1 = &lease;"
+%typemap(argout) sortid_lease **out "$result = from_lease(env, *$1);"
+%typemap(out) sortid_status sortid_lease_ready {
+    $result = $1 == SORTID_OK ? env.Null() : from_failure(env, _global_why);
+}
+%typemap(out) const sortid_lease_task * {
+    Napi::Object task = Napi::Object::New(env);
+    task["step"] = static_cast<int>($1->step);
+    task["time"] = Napi::BigInt::New(env, $1->time);
+    task["text"] = $1->text;
+    $result = task;
+}
+%typemap(in, numinputs=0) sortid_lease_status *out (sortid_lease_status status) "$1 = &status;"
+%typemap(argout) sortid_lease_status *out {
+    Napi::Object seen = Napi::Object::New(env);
+    seen["ceiling"] = Napi::BigInt::New(env, $1->ceiling);
+    seen["failure"] = $1->error.status == SORTID_OK ? env.Null() : from_failure(env, $1->error);
+    $result = seen;
 }
 
 %include "sortid.i"

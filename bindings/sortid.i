@@ -24,7 +24,6 @@
 %ignore sortid_generate;
 %ignore sortid_generate_text;
 %ignore sortid_parse_time;
-%ignore sortid_parse_duration;
 %ignore sortid_spec_get;
 %ignore sortid_spec_options;
 %ignore sortid_state_folder;

@@ -14,4 +14,6 @@ function loadBackend() {
   }
 }
 
-module.exports = createApi(Object.assign(loadBackend(), { heapHolds }));
+const backend = Object.assign(loadBackend(), { heapHolds });
+
+module.exports = { ...createApi(backend), backend };

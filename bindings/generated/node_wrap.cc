@@ -1362,28 +1362,34 @@ Napi::Value SWIG_NAPI_AppendOutput(Napi::Env env, Napi::Value result, Napi::Valu
 
 #define SWIGTYPE_p_char swig_types[0]
 #define SWIGTYPE_p_int64_t swig_types[1]
-#define SWIGTYPE_p_p_sortid_scheme swig_types[2]
-#define SWIGTYPE_p_sortid_column swig_types[3]
-#define SWIGTYPE_p_sortid_column_fault swig_types[4]
-#define SWIGTYPE_p_sortid_error swig_types[5]
-#define SWIGTYPE_p_sortid_field swig_types[6]
-#define SWIGTYPE_p_sortid_form swig_types[7]
-#define SWIGTYPE_p_sortid_id swig_types[8]
-#define SWIGTYPE_p_sortid_info swig_types[9]
-#define SWIGTYPE_p_sortid_match swig_types[10]
-#define SWIGTYPE_p_sortid_notation swig_types[11]
-#define SWIGTYPE_p_sortid_option swig_types[12]
-#define SWIGTYPE_p_sortid_output swig_types[13]
-#define SWIGTYPE_p_sortid_role swig_types[14]
-#define SWIGTYPE_p_sortid_scheme swig_types[15]
-#define SWIGTYPE_p_sortid_setting swig_types[16]
-#define SWIGTYPE_p_sortid_state swig_types[17]
-#define SWIGTYPE_p_sortid_state_kind swig_types[18]
-#define SWIGTYPE_p_sortid_status swig_types[19]
-#define SWIGTYPE_p_uint64_t swig_types[20]
-#define SWIGTYPE_p_unsigned_int swig_types[21]
-static swig_type_info *swig_types[23];
-static swig_module_info swig_module = {swig_types, 22, 0, 0, 0, 0};
+#define SWIGTYPE_p_p_sortid_lease swig_types[2]
+#define SWIGTYPE_p_p_sortid_scheme swig_types[3]
+#define SWIGTYPE_p_sortid_column swig_types[4]
+#define SWIGTYPE_p_sortid_column_fault swig_types[5]
+#define SWIGTYPE_p_sortid_error swig_types[6]
+#define SWIGTYPE_p_sortid_field swig_types[7]
+#define SWIGTYPE_p_sortid_form swig_types[8]
+#define SWIGTYPE_p_sortid_id swig_types[9]
+#define SWIGTYPE_p_sortid_info swig_types[10]
+#define SWIGTYPE_p_sortid_lease swig_types[11]
+#define SWIGTYPE_p_sortid_lease_status swig_types[12]
+#define SWIGTYPE_p_sortid_lease_step swig_types[13]
+#define SWIGTYPE_p_sortid_lease_task swig_types[14]
+#define SWIGTYPE_p_sortid_match swig_types[15]
+#define SWIGTYPE_p_sortid_notation swig_types[16]
+#define SWIGTYPE_p_sortid_option swig_types[17]
+#define SWIGTYPE_p_sortid_output swig_types[18]
+#define SWIGTYPE_p_sortid_role swig_types[19]
+#define SWIGTYPE_p_sortid_scheme swig_types[20]
+#define SWIGTYPE_p_sortid_setting swig_types[21]
+#define SWIGTYPE_p_sortid_state swig_types[22]
+#define SWIGTYPE_p_sortid_state_kind swig_types[23]
+#define SWIGTYPE_p_sortid_status swig_types[24]
+#define SWIGTYPE_p_sortid_store swig_types[25]
+#define SWIGTYPE_p_uint64_t swig_types[26]
+#define SWIGTYPE_p_unsigned_int swig_types[27]
+static swig_type_info *swig_types[29];
+static swig_module_info swig_module = {swig_types, 28, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -1715,9 +1721,75 @@ SWIG_From_size_t  SWIG_NAPI_FROM_DECL_ARGS(size_t value)
 }
 
 
+SWIGINTERN
+int SWIG_AsVal_unsigned_SS_int (Napi::Value valRef, unsigned int* val)
+{
+  if (!valRef.IsNumber()) {
+    return SWIG_TypeError;
+  }
+  if (val) {
+    Napi::Number num;
+    NAPI_CHECK_RESULT(valRef.ToNumber(), num);
+    if (num.Int64Value() < 0) {
+      return SWIG_TypeError;
+    }
+    *val = static_cast<unsigned int>(num.Uint32Value());
+  }
+
+  return SWIG_OK;
+  goto fail;
+fail:
+  return SWIG_ERROR;
+}
+
+
 #define SWIG_NAPI_INIT sortid_node_initialize
 
 
+
+
+// js_global_function
+Napi::Value _wrap_sortid_parse_duration(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  sortid_time *arg3 = 0 ;
+  sortid_error *arg4 = 0 ;
+  std::string text1 ;
+  sortid_time time3 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_parse_duration.");
+  }
+  
+  arg3 = &time3;
+  arg4 = &_global_why;
+  {
+    {
+      text1 = info[0].As<Napi::String>().Utf8Value();
+      arg1 = text1.data();
+      arg2 = text1.size();
+    }
+  }
+  result = (sortid_status)sortid_parse_duration((char const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3,arg4);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  jsresult = Napi::BigInt::New(env, *arg3);
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
 
 
 // js_global_function
@@ -1728,7 +1800,7 @@ Napi::Value _wrap_sortid_scheme_new(const Napi::CallbackInfo &info) {
   size_t arg2 ;
   sortid_scheme **arg3 = 0 ;
   sortid_error *arg4 = 0 ;
-  Text text1 ;
+  std::string text1 ;
   sortid_scheme *scheme3 ;
   sortid_error _global_why ;
   sortid_status result;
@@ -1741,9 +1813,9 @@ Napi::Value _wrap_sortid_scheme_new(const Napi::CallbackInfo &info) {
   arg4 = &_global_why;
   {
     {
-      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg1 = text1.chars;
-      arg2 = text1.size;
+      text1 = info[0].As<Napi::String>().Utf8Value();
+      arg1 = text1.data();
+      arg2 = text1.size();
     }
   }
   result = (sortid_status)sortid_scheme_new((char const *)arg1,SWIG_STD_MOVE(*(&arg2)),arg3,arg4);
@@ -1814,9 +1886,9 @@ Napi::Value _wrap_sortid_spec_add(const Napi::CallbackInfo &info) {
   char *arg8 = 0 ;
   size_t arg9 ;
   sortid_error *arg10 = 0 ;
-  Text text1 ;
-  Text text3 ;
-  Text text5 ;
+  std::string text1 ;
+  std::string text3 ;
+  std::string text5 ;
   int val7 ;
   int ecode7 = 0 ;
   char text8[SORTID_SPEC_SIZE] ;
@@ -1835,23 +1907,23 @@ Napi::Value _wrap_sortid_spec_add(const Napi::CallbackInfo &info) {
   arg10 = &_global_why;
   {
     {
-      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg1 = text1.chars;
-      arg2 = text1.size;
+      text1 = info[0].As<Napi::String>().Utf8Value();
+      arg1 = text1.data();
+      arg2 = text1.size();
     }
   }
   {
     {
-      if (!text3.read(env, info[1])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg3 = text3.chars;
-      arg4 = text3.size;
+      text3 = info[1].As<Napi::String>().Utf8Value();
+      arg3 = text3.data();
+      arg4 = text3.size();
     }
   }
   {
     {
-      if (!text5.read(env, info[2])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg5 = text5.chars;
-      arg6 = text5.size;
+      text5 = info[2].As<Napi::String>().Utf8Value();
+      arg5 = text5.data();
+      arg6 = text5.size();
     }
   }
   ecode7 = SWIG_AsVal_int(info[3], &val7);
@@ -2124,7 +2196,7 @@ Napi::Value _wrap_sortid_build(const Napi::CallbackInfo &info) {
   size_t arg3 ;
   sortid_id *arg4 = 0 ;
   sortid_error *arg5 = 0 ;
-  Text text2 ;
+  std::string text2 ;
   sortid_id id4 = {
     
   } ;
@@ -2142,9 +2214,9 @@ Napi::Value _wrap_sortid_build(const Napi::CallbackInfo &info) {
   }
   {
     {
-      if (!text2.read(env, info[1])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg2 = text2.chars;
-      arg3 = text2.size;
+      text2 = info[1].As<Napi::String>().Utf8Value();
+      arg2 = text2.data();
+      arg3 = text2.size();
     }
   }
   result = (sortid_status)sortid_build((sortid_scheme const *)arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),arg4,arg5);
@@ -2174,7 +2246,7 @@ Napi::Value _wrap_sortid_identify(const Napi::CallbackInfo &info) {
   size_t arg2 ;
   sortid_time arg3 ;
   sortid_match *arg4 = 0 ;
-  Text text1 ;
+  std::string text1 ;
   sortid_match matches4[SORTID_MATCHES_MAX] = {
     
   } ;
@@ -2187,9 +2259,9 @@ Napi::Value _wrap_sortid_identify(const Napi::CallbackInfo &info) {
   arg4 = matches4;
   {
     {
-      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg1 = text1.chars;
-      arg2 = text1.size;
+      text1 = info[0].As<Napi::String>().Utf8Value();
+      arg1 = text1.data();
+      arg2 = text1.size();
     }
   }
   {
@@ -2219,6 +2291,334 @@ fail:
 
 
 // js_global_function
+Napi::Value _wrap_sortid_lease_new(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_scheme *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_time arg3 ;
+  char *arg4 = 0 ;
+  size_t arg5 ;
+  char *arg6 = 0 ;
+  size_t arg7 ;
+  unsigned int arg8 ;
+  sortid_lease **arg9 = 0 ;
+  sortid_error *arg10 = 0 ;
+  int val2 ;
+  int ecode2 = 0 ;
+  std::string text4 ;
+  std::string text6 ;
+  unsigned int val8 ;
+  int ecode8 = 0 ;
+  sortid_lease *lease9 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 6 || static_cast<int>(info.Length()) > 6) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_new.");
+  }
+  
+  arg9 = &lease9;
+  arg10 = &_global_why;
+  {
+    arg1 = to_scheme(env, info[0]);
+  }
+  ecode2 = SWIG_AsVal_int(info[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_new" "', argument " "2"" of type '" "sortid_store""'");
+  } 
+  arg2 = static_cast< sortid_store >(val2);{
+    arg3 = to_time(env, info[2]);
+  }
+  {
+    {
+      text4 = info[3].As<Napi::String>().Utf8Value();
+      arg4 = text4.data();
+      arg5 = text4.size();
+    }
+  }
+  {
+    {
+      text6 = info[4].As<Napi::String>().Utf8Value();
+      arg6 = text6.data();
+      arg7 = text6.size();
+    }
+  }
+  ecode8 = SWIG_AsVal_unsigned_SS_int(info[5], &val8);
+  if (!SWIG_IsOK(ecode8)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode8), "in method '" "sortid_lease_new" "', argument " "8"" of type '" "unsigned int""'");
+  } 
+  arg8 = static_cast< unsigned int >(val8);result = (sortid_status)sortid_lease_new((sortid_scheme const *)arg1,arg2,SWIG_STD_MOVE(*(&arg3)),(char const *)arg4,SWIG_STD_MOVE(*(&arg5)),(char const *)arg6,SWIG_STD_MOVE(*(&arg7)),arg8,arg9,arg10);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  jsresult = from_lease(env, *arg9);
+  
+  
+  
+  
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_close(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_close.");
+  }
+  
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  sortid_lease_close(arg1);
+  jsresult = env.Undefined();
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_next(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  sortid_lease_task *result = 0 ;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_next.");
+  }
+  
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  result = (sortid_lease_task *)sortid_lease_next(arg1);
+  {
+    Napi::Object task = Napi::Object::New(env);
+    task["step"] = static_cast<int>(result->step);
+    task["time"] = Napi::BigInt::New(env, result->time);
+    task["text"] = result->text;
+    jsresult = task;
+  }
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_answer(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  int arg4 ;
+  std::string text2 ;
+  int val4 ;
+  int ecode4 = 0 ;
+  
+  if(static_cast<int>(info.Length()) < 3 || static_cast<int>(info.Length()) > 3) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_answer.");
+  }
+  
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  {
+    {
+      text2 = info[1].As<Napi::String>().Utf8Value();
+      arg2 = text2.data();
+      arg3 = text2.size();
+    }
+  }
+  ecode4 = SWIG_AsVal_int(info[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_lease_answer" "', argument " "4"" of type '" "int""'");
+  } 
+  arg4 = static_cast< int >(val4);sortid_lease_answer(arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),arg4);
+  jsresult = env.Undefined();
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_fail(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  std::string text2 ;
+  
+  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_fail.");
+  }
+  
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  {
+    {
+      text2 = info[1].As<Napi::String>().Utf8Value();
+      arg2 = text2.data();
+      arg3 = text2.size();
+    }
+  }
+  sortid_lease_fail(arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)));
+  jsresult = env.Undefined();
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_ready(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  sortid_error *arg2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_ready.");
+  }
+  
+  arg2 = &_global_why;
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  result = (sortid_status)sortid_lease_ready(arg1,arg2);
+  {
+    jsresult = result == SORTID_OK ? env.Null() : from_failure(env, _global_why);
+  }
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_look(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  sortid_lease_status *arg2 = 0 ;
+  sortid_lease_status status2 ;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_look.");
+  }
+  
+  arg2 = &status2;
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  sortid_lease_look(arg1,arg2);
+  jsresult = env.Undefined();
+  {
+    Napi::Object seen = Napi::Object::New(env);
+    seen["ceiling"] = Napi::BigInt::New(env, arg2->ceiling);
+    seen["failure"] = arg2->error.status == SORTID_OK ? env.Null() : from_failure(env, arg2->error);
+    jsresult = seen;
+  }
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_lease_fields(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  sortid_field *arg2 = 0 ;
+  sortid_field fields2[SORTID_FIELDS_MAX] ;
+  size_t result;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_fields.");
+  }
+  
+  arg2 = fields2;
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  result = sortid_lease_fields(arg1,arg2);
+  jsresult = SWIG_From_size_t  SWIG_NAPI_FROM_CALL_ARGS(static_cast< size_t >(result));
+  {
+    Napi::Array list = Napi::Array::New(env);
+    for (uint32_t i = 0; i < result; i++) {
+      const uint64_t words[] = {
+        arg2[i].low, arg2[i].high
+      };
+      Napi::Object field = Napi::Object::New(env);
+      field["name"] = arg2[i].name;
+      field["bits"] = arg2[i].bits;
+      field["value"] = Napi::BigInt::New(env, 0, 2, words);
+      list[i] = field;
+    }
+    jsresult = list;
+  }
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
 Napi::Value _wrap_sortid_testing_new(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
@@ -2228,7 +2628,7 @@ Napi::Value _wrap_sortid_testing_new(const Napi::CallbackInfo &info) {
   uint64_t arg4 ;
   sortid_scheme **arg5 = 0 ;
   sortid_error *arg6 = 0 ;
-  Text text1 ;
+  std::string text1 ;
   bool lossless4 ;
   sortid_scheme *scheme5 ;
   sortid_error _global_why ;
@@ -2242,9 +2642,9 @@ Napi::Value _wrap_sortid_testing_new(const Napi::CallbackInfo &info) {
   arg6 = &_global_why;
   {
     {
-      if (!text1.read(env, info[0])) SWIG_exception_fail(SWIG_TypeError, "expected a string");
-      arg1 = text1.chars;
-      arg2 = text1.size;
+      text1 = info[0].As<Napi::String>().Utf8Value();
+      arg1 = text1.data();
+      arg2 = text1.size();
     }
   }
   {
@@ -2312,6 +2712,7 @@ fail:
 
 static swig_type_info _swigt__p_char = {"_p_char", "char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_int64_t = {"_p_int64_t", "sortid_time *|int64_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_p_sortid_lease = {"_p_p_sortid_lease", "sortid_lease **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
@@ -2320,6 +2721,10 @@ static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease = {"_p_sortid_lease", "sortid_lease *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_status = {"_p_sortid_lease_status", "sortid_lease_status *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_step = {"_p_sortid_lease_step", "sortid_lease_step *|enum sortid_lease_step *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_task = {"_p_sortid_lease_task", "sortid_lease_task *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_option = {"_p_sortid_option", "sortid_option *", 0, 0, (void*)0, 0};
@@ -2330,12 +2735,14 @@ static swig_type_info _swigt__p_sortid_setting = {"_p_sortid_setting", "sortid_s
 static swig_type_info _swigt__p_sortid_state = {"_p_sortid_state", "sortid_state *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_state_kind = {"_p_sortid_state_kind", "sortid_state_kind *|enum sortid_state_kind *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_status = {"_p_sortid_status", "sortid_status *|enum sortid_status *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_store = {"_p_sortid_store", "sortid_store *|enum sortid_store *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_uint64_t = {"_p_uint64_t", "uint64_t *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_int = {"_p_unsigned_int", "uint32_t *|unsigned int *", 0, 0, (void*)0, 0};
 
 static swig_type_info *swig_type_initial[] = {
   &_swigt__p_char,
   &_swigt__p_int64_t,
+  &_swigt__p_p_sortid_lease,
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
@@ -2344,6 +2751,10 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
+  &_swigt__p_sortid_lease,
+  &_swigt__p_sortid_lease_status,
+  &_swigt__p_sortid_lease_step,
+  &_swigt__p_sortid_lease_task,
   &_swigt__p_sortid_match,
   &_swigt__p_sortid_notation,
   &_swigt__p_sortid_option,
@@ -2354,12 +2765,14 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_state,
   &_swigt__p_sortid_state_kind,
   &_swigt__p_sortid_status,
+  &_swigt__p_sortid_store,
   &_swigt__p_uint64_t,
   &_swigt__p_unsigned_int,
 };
 
 static swig_cast_info _swigc__p_char[] = {  {&_swigt__p_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_int64_t[] = {  {&_swigt__p_int64_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_p_sortid_lease[] = {  {&_swigt__p_p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
@@ -2368,6 +2781,10 @@ static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0,
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease[] = {  {&_swigt__p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_status[] = {  {&_swigt__p_sortid_lease_status, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_step[] = {  {&_swigt__p_sortid_lease_step, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_task[] = {  {&_swigt__p_sortid_lease_task, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_option[] = {  {&_swigt__p_sortid_option, 0, 0, 0},{0, 0, 0, 0}};
@@ -2378,12 +2795,14 @@ static swig_cast_info _swigc__p_sortid_setting[] = {  {&_swigt__p_sortid_setting
 static swig_cast_info _swigc__p_sortid_state[] = {  {&_swigt__p_sortid_state, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_state_kind[] = {  {&_swigt__p_sortid_state_kind, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_status[] = {  {&_swigt__p_sortid_status, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_store[] = {  {&_swigt__p_sortid_store, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_uint64_t[] = {  {&_swigt__p_uint64_t, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_int[] = {  {&_swigt__p_unsigned_int, 0, 0, 0},{0, 0, 0, 0}};
 
 static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_char,
   _swigc__p_int64_t,
+  _swigc__p_p_sortid_lease,
   _swigc__p_p_sortid_scheme,
   _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
@@ -2392,6 +2811,10 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
+  _swigc__p_sortid_lease,
+  _swigc__p_sortid_lease_status,
+  _swigc__p_sortid_lease_step,
+  _swigc__p_sortid_lease_task,
   _swigc__p_sortid_match,
   _swigc__p_sortid_notation,
   _swigc__p_sortid_option,
@@ -2402,6 +2825,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_state,
   _swigc__p_sortid_state_kind,
   _swigc__p_sortid_status,
+  _swigc__p_sortid_store,
   _swigc__p_uint64_t,
   _swigc__p_unsigned_int,
 };
@@ -2878,6 +3302,13 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   /* create and register namespace objects */
   // jsnapi_register_global_function
 do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_parse_duration", _wrap_sortid_parse_duration);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_scheme_new", _wrap_sortid_scheme_new);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
@@ -2942,6 +3373,62 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_identify", _wrap_sortid_identify);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_new", _wrap_sortid_lease_new);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_close", _wrap_sortid_lease_close);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_next", _wrap_sortid_lease_next);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_answer", _wrap_sortid_lease_answer);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_fail", _wrap_sortid_lease_fail);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_ready", _wrap_sortid_lease_ready);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_look", _wrap_sortid_lease_look);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_fields", _wrap_sortid_lease_fields);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

@@ -11,13 +11,20 @@
 
 namespace sortid_node {
 
-// Calls are methods of the backend object, which carries the error class. So the addon keeps no
+inline Napi::Value from_failure(Napi::Env env, const sortid_error &why) {
+    Napi::Object failure = Napi::Object::New(env);
+    failure["code"] = sortid_status_name(why.status);
+    failure["message"] = static_cast<const char *>(why.message);
+    failure["reason"] = static_cast<int>(why.reason);
+    return failure;
+}
+
+// Calls are methods of the backend object, which makes the error. So the addon keeps no
 // JavaScript state, whichever threads and module registries load it.
 [[noreturn]] inline void fail(Napi::Value backend, const sortid_error &why) {
     Napi::Env env = backend.Env();
-    auto error_class = backend.As<Napi::Object>().Get("SortidError").As<Napi::Function>();
-    throw Napi::Error(env, error_class.New({Napi::String::New(env, sortid_status_name(why.status)),
-                                            Napi::String::New(env, why.message)}));
+    auto to_error = backend.As<Napi::Object>().Get("toError").As<Napi::Function>();
+    throw Napi::Error(env, to_error.Call({from_failure(env, why)}));
 }
 
 inline void expect(napi_env env, napi_status status) {
@@ -29,6 +36,13 @@ inline void expect(napi_env env, napi_status status) {
 inline Napi::Value from_scheme(Napi::Env env, sortid_scheme *scheme) {
     return Napi::External<sortid_scheme>::New(
         env, scheme, [](Napi::Env, sortid_scheme *unused) { sortid_scheme_free(unused); });
+}
+
+// Node also runs this finalizer when a thread is terminated, so the others stop drawing on a lease
+// that nobody renews.
+inline Napi::Value from_lease(Napi::Env env, sortid_lease *lease) {
+    return Napi::External<sortid_lease>::New(
+        env, lease, [](Napi::Env, sortid_lease *unused) { sortid_lease_free(unused); });
 }
 
 inline sortid_scheme *to_scheme(napi_env env, napi_value handle) {

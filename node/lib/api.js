@@ -36,7 +36,8 @@ function toSeed(seed) {
  *   sortid: typeof import("../index"),
  *   testing: typeof import("../testing"),
  *   druuid: typeof import("../druuid"),
- * }} what the package's three entry points export
+ *   openUnshared: (spec: unknown) => { handle: import("./backend").Handle, scheme: any },
+ * }} what the package's entry points export or build on
  */
 function createApi(backend) {
   /** @type {WeakMap<object, Translator>} */
@@ -118,9 +119,15 @@ function createApi(backend) {
     },
   };
 
+  /** @param {unknown} spec of a scheme that will belong to a lease, and so is never cached */
+  function openUnshared(spec) {
+    const translator = openAfresh(spellSpec(backend, spec));
+    return { handle: translator.handle, scheme: publish(translator) };
+  }
+
   // The declarations say more than can be inferred here: a value's type follows its spec.
   const declared = /** @type {any} */ ({ sortid, testing });
-  return { ...declared, druuid: createDruuid(declared.sortid) };
+  return { ...declared, druuid: createDruuid(declared.sortid), openUnshared };
 }
 
 module.exports = { createApi };

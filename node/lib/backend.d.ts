@@ -3,7 +3,7 @@
  * API on one of these; the addon (../native) and WebAssembly each supply one.
  *
  * A backend mirrors sortid.h and checks no types: the caller has. Its functions are called as
- * methods. Where the core fails, they throw `new SortidError(code, message)` from error.js.
+ * methods. Where the core fails, they throw `toError(failure)` from error.js.
  */
 
 /** A `sortid_scheme`, freed by the backend once it is garbage. */
@@ -37,6 +37,20 @@ export interface Info {
   traits: number;
   byteSize: number;
   textSize: number;
+}
+
+/** A `sortid_error`. */
+export interface Failure {
+  code: import("../index").ErrorCode;
+  message: string;
+  reason: number;
+}
+
+/** Part of `sortid_field`. */
+export interface Field {
+  name: string;
+  bits: number;
+  value: bigint;
 }
 
 export interface Backend {
@@ -91,9 +105,41 @@ export interface Backend {
   /** `sortid_convert` */
   convert(from: Handle, raw: Raw, to: Handle): Raw;
   /** `sortid_fields` */
-  fields(handle: Handle, raw: Raw): { name: string; bits: number; value: bigint }[];
+  fields(handle: Handle, raw: Raw): Field[];
   /** `sortid_build` */
   build(handle: Handle, fields: string): Raw;
   /** `sortid_identify`, with the canonical spec of each match's scheme. */
   identify(text: string, now: Time): { spec: string; raw: Raw }[];
+}
+
+/** A `sortid_lease`, freed by the backend once it is garbage. */
+export type LeaseHandle = object;
+
+/** What ../lease needs too. The module that browsers embed lacks it. */
+export interface LeaseBackend {
+  /** `sortid_parse_duration` */
+  parseDuration(text: string): Time;
+  /** `sortid_lease_new` */
+  openLease(
+    handle: Handle,
+    store: number,
+    leaseTime: Time,
+    schema: string,
+    label: string,
+    flags: 0,
+  ): LeaseHandle;
+  /** `sortid_lease_close` */
+  closeLease(lease: LeaseHandle): void;
+  /** `sortid_lease_next` */
+  nextTask(lease: LeaseHandle): { step: number; time: Time; text: string };
+  /** `sortid_lease_answer`. This text is never cut. */
+  answerTask(lease: LeaseHandle, text: string, changed: number): void;
+  /** `sortid_lease_fail` */
+  failTask(lease: LeaseHandle, cause: string): void;
+  /** `sortid_lease_ready`. Null means ready. */
+  leaseRefusal(lease: LeaseHandle): Failure | null;
+  /** `sortid_lease_look` */
+  lookAtLease(lease: LeaseHandle): { ceiling: Time; failure: Failure | null };
+  /** `sortid_lease_fields` */
+  leasedFields(lease: LeaseHandle): Field[];
 }

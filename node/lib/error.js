@@ -17,6 +17,15 @@ Object.defineProperty(SortidError.prototype, "name", {
   configurable: true,
 });
 
+const LEASE_DUE = 4; // from sortid.h
+
+/** @param {import("./backend").Failure} failure */
+function toError({ code, message, reason }) {
+  // A synchronous call cannot wait for the lease's store.
+  const advice = reason === LEASE_DUE ? "; await held.ready() on the lease, then try again" : "";
+  return new SortidError(code, message + advice);
+}
+
 /**
  * Names a value's type without running any of its code.
  * @param {unknown} value
@@ -35,4 +44,4 @@ function wrongType(rule, value) {
   return new TypeError(`${rule}, not ${describeType(value)}`);
 }
 
-module.exports = { SortidError, wrongType };
+module.exports = { LEASE_DUE, SortidError, toError, wrongType };

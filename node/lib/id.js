@@ -1,6 +1,7 @@
 "use strict";
 
 const { SortidError, wrongType } = require("./error.js");
+const { fieldsToObject } = require("./values.js");
 
 /** @import { Raw } from "./backend" */
 /** @import { Translator } from "./translator.js" */
@@ -74,10 +75,7 @@ class Id {
 
   get fields() {
     const { backend, handle } = this.#translator;
-    const entries = backend
-      .fields(handle, this.#raw)
-      .map(({ name, bits, value }) => [name, bits > 53 ? value : Number(value)]);
-    return Object.freeze(Object.fromEntries(entries));
+    return fieldsToObject(backend.fields(handle, this.#raw));
   }
 
   next() {

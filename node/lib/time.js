@@ -33,4 +33,4 @@ function toTime(date) {
   return time > NOW ? time : NOW + 1n;
 }
 
-module.exports = { NOW, millisecondsOf, toTime };
+module.exports = { NOW, STEPS_PER_MS, millisecondsOf, toTime };

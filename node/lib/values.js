@@ -66,4 +66,10 @@ function nameToBytes(name) {
   return new TextEncoder().encode(name);
 }
 
-module.exports = { hexToBytes, isBytes, isWordArray, nameToBytes, toDecimal };
+/** @param {import("./backend").Field[]} fields */
+function fieldsToObject(fields) {
+  const entries = fields.map(({ name, bits, value }) => [name, bits > 53 ? value : Number(value)]);
+  return Object.freeze(Object.fromEntries(entries));
+}
+
+module.exports = { fieldsToObject, hexToBytes, isBytes, isWordArray, nameToBytes, toDecimal };

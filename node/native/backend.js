@@ -1,15 +1,17 @@
 "use strict";
 
-const { SortidError } = require("../lib/error.js");
+const { toError } = require("../lib/error.js");
+
+/** @import { Backend, LeaseBackend } from "../lib/backend" */
 
 /**
  * The addon's functions under the backend's names.
  * @param {import("./load.js").Addon} addon
- * @returns {import("../lib/backend").Backend & { SortidError: unknown }}
+ * @returns {Backend & LeaseBackend & { toError: unknown }}
  */
 function addonBackend(addon) {
   return {
-    SortidError, // the addon throws `new this.SortidError(...)`
+    toError, // the addon throws `this.toError(failure)`
 
     // The shim's hot calls.
     next: addon.next,
@@ -46,6 +48,15 @@ function addonBackend(addon) {
     fields: addon.sortid_fields,
     build: addon.sortid_build,
     identify: addon.sortid_identify,
+    parseDuration: addon.sortid_parse_duration,
+    openLease: addon.sortid_lease_new,
+    closeLease: addon.sortid_lease_close,
+    nextTask: addon.sortid_lease_next,
+    answerTask: addon.sortid_lease_answer,
+    failTask: addon.sortid_lease_fail,
+    leaseRefusal: addon.sortid_lease_ready,
+    lookAtLease: addon.sortid_lease_look,
+    leasedFields: addon.sortid_lease_fields,
   };
 }
 

@@ -1,11 +1,11 @@
 "use strict";
 // The backend of ../lib/backend.d.ts on WebAssembly. c/module.c asserts the offsets used here.
 
-const { SortidError } = require("../lib/error.js");
+const { SortidError, toError } = require("../lib/error.js");
 const { NOW } = require("../lib/time.js");
 const { ID_SIZE, TEXT_MAX, startCore } = require("./runtime.js");
 
-/** @import { Backend, Input, Raw, Time, Wire } from "../lib/backend" */
+/** @import { Backend, Failure, Input, Raw, Time, Wire } from "../lib/backend" */
 /** @typedef {{ at: number, hasWords: boolean, isSigned: boolean, textSize: number }} Scheme */
 /**
  * @template T
@@ -34,10 +34,13 @@ const MATCH_SIZE = 292;
 const OUT_SIZE = 16384;
 const WORDS_AT_ONCE = 512;
 
-/** @param {WebAssembly.Module} compiled */
-function wasmBackend(compiled) {
-  const { c, sleep, bytes, view, getAscii, getText, putText, getId, putId, clearId } =
-    startCore(compiled);
+/**
+ * The backend, and the parts that ./leases.js builds on.
+ * @param {WebAssembly.Module} compiled
+ */
+function startBackend(compiled) {
+  const core = startCore(compiled);
+  const { c, sleep, bytes, view, getAscii, getText, putText, getId, putId, clearId } = core;
   // Scratch space. Calls never nest, so they all share it.
   const [TEXT, OUT, WHY, ID, OTHER_ID, RESULT] = [TEXT_MAX, OUT_SIZE, 512, ID_SIZE, ID_SIZE, 8].map(
     (size) => c.malloc(size),
@@ -52,16 +55,34 @@ function wasmBackend(compiled) {
   const follow = (at) => getText(getUint32(at));
 
   /**
-   * @param {number} status
+   * @param {number} at a `sortid_error`
    * @param {string} [place] starts the message
+   * @returns {Failure}
    */
-  function check(status, place = "") {
-    if (status === 0 || status === BUSY) return;
-    throw new SortidError(
-      /** @type {any} */ (getAscii(c.status_name(status))),
-      place + getAscii(WHY + 4),
-    );
+  const getFailure = (at, place = "") => ({
+    code: /** @type {any} */ (getAscii(c.status_name(getUint32(at)))),
+    message: place + getText(at + 4),
+    reason: view().getUint16(at + ERROR_AT.reason, true),
+  });
+
+  /**
+   * @param {number} status
+   * @param {string} [place]
+   */
+  function check(status, place) {
+    if (status !== 0 && status !== BUSY) throw toError(getFailure(WHY, place));
   }
+
+  /** @param {number} count of the fields that lie in OUT */
+  const getFields = (count) =>
+    Array.from({ length: count }, (_, i) => {
+      const at = OUT + i * FIELD_SIZE;
+      return {
+        name: follow(at),
+        bits: getUint32(at + 12),
+        value: (view().getBigUint64(at + 24, true) << 64n) | view().getBigUint64(at + 32, true),
+      };
+    });
 
   /**
    * @param {number} status of a call that wrote to OTHER_ID
@@ -216,7 +237,7 @@ function wasmBackend(compiled) {
         const count = Math.min(WORDS_AT_ONCE, words.length - done);
         for (let i = 0; i < count; i++) view().setBigUint64(TEXT + 8 * i, words[done + i], true);
         const status = c.unix_ms_many(scheme.at, TEXT, isSigned, OUT, count, WHY);
-        if (status !== 0 && view().getUint16(WHY + ERROR_AT.reason, true) === REASON.badWord) {
+        if (status !== 0 && getFailure(WHY).reason === REASON.badWord) {
           // The core counts from the start of this piece, so it is asked about that word alone.
           const index = done + getUint32(WHY + ERROR_AT.position);
           check(readTime(scheme, words[index]), `at index ${index}: `);
@@ -247,15 +268,7 @@ function wasmBackend(compiled) {
     },
     convert: (from, raw, to) =>
       idFrom(c.convert(from.at, putId(ID, raw), to.at, clearId(OTHER_ID), WHY)),
-    fields: (scheme, raw) =>
-      Array.from({ length: c.fields(scheme.at, putId(ID, raw), OUT) }, (_, i) => {
-        const at = OUT + i * FIELD_SIZE;
-        return {
-          name: follow(at),
-          bits: getUint32(at + 12),
-          value: (view().getBigUint64(at + 24, true) << 64n) | view().getBigUint64(at + 32, true),
-        };
-      }),
+    fields: (scheme, raw) => getFields(c.fields(scheme.at, putId(ID, raw), OUT)),
     build: (scheme, fields) =>
       idFrom(c.build(scheme.at, TEXT, putText(TEXT, fields), clearId(OTHER_ID), WHY)),
     identify(text, now) {
@@ -268,7 +281,11 @@ function wasmBackend(compiled) {
     },
   };
 
-  return backend;
+  const scratch = { NAME, OUT, RESULT, TEXT, WHY };
+  return { backend, core, scratch, check, follow, getFailure, getFields, getUint32 };
 }
 
-module.exports = { wasmBackend };
+/** @param {WebAssembly.Module} compiled */
+const wasmBackend = (compiled) => startBackend(compiled).backend;
+
+module.exports = { startBackend, wasmBackend };

@@ -6,16 +6,17 @@ const path = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 const { SortidError } = require("../lib/error.js");
 const { NOW } = require("../lib/time.js");
-const { wasmBackend } = require("./backend.js");
+const { startBackend } = require("./backend.js");
+const { leaseBackend } = require("./leases.js");
 
-/** @import { Backend, Handle } from "../lib/backend" */
+/** @import { Backend, Handle, LeaseBackend } from "../lib/backend" */
 
 // From sortid.h.
-const TRAIT = { numbered: 8, counted: 16 };
+const TRAIT = { numbered: 8, counted: 16, sharesState: 128 };
 
 /**
  * With state=none the addon gives all threads one sequence. Here each would count the same one
- * from its start, so only the main thread may.
+ * from its start, so only the main thread may. Other schemes need a lease, which is one thread's.
  * @param {Backend} backend
  * @returns {Backend}
  */
@@ -28,8 +29,8 @@ function withoutSequences(backend) {
     if (!sequenced.has(handle)) return handle;
     throw new SortidError(
       "state",
-      "without its addon, sortid makes worker-numbered ids and tickets only on the main thread, " +
-        "since threads would repeat each other's; make them there, or build the addon",
+      "without its addon, sortid counts with state=none only on the main thread, since threads " +
+        "would repeat each other's ids; make them there, hold a lease, or build the addon",
     );
   }
 
@@ -37,7 +38,9 @@ function withoutSequences(backend) {
     ...backend,
     open(spec) {
       const handle = backend.open(spec);
-      if (backend.describe(handle).traits & (TRAIT.numbered | TRAIT.counted)) sequenced.add(handle);
+      const { traits } = backend.describe(handle);
+      const counts = traits & (TRAIT.numbered | TRAIT.counted);
+      if (counts && !(traits & TRAIT.sharesState)) sequenced.add(handle);
       return handle;
     },
     next: (handle, at) => backend.next(allowed(handle), at),
@@ -48,17 +51,18 @@ function withoutSequences(backend) {
 
 /**
  * @param {unknown} cause why no addon loaded
- * @returns {Backend}
+ * @returns {Backend & LeaseBackend}
  */
 function fallbackBackend(cause) {
   if (typeof WebAssembly === "undefined") throw cause;
-  const compiled = new WebAssembly.Module(fs.readFileSync(path.join(__dirname, "core.wasm")));
+  const compiled = new WebAssembly.Module(fs.readFileSync(path.join(__dirname, "node.wasm")));
   process.emitWarning(
     "sortid runs on WebAssembly: it has no state files, and each thread is as separate as a process",
     { code: "SORTID_NO_ADDON", detail: cause instanceof Error ? cause.message : String(cause) },
   );
-  const backend = wasmBackend(compiled);
-  return isMainThread ? backend : withoutSequences(backend);
+  const started = startBackend(compiled);
+  const backend = isMainThread ? started.backend : withoutSequences(started.backend);
+  return { ...backend, ...leaseBackend(started) };
 }
 
 module.exports = { fallbackBackend };

@@ -17,12 +17,13 @@ char *strerror(int error) {
     return "crypto.getRandomValues failed";
 }
 
-/* ../backend.js reads the structs of sortid.h by these numbers. */
+/* ../backend.js and ../leases.js read the structs of sortid.h by these numbers. */
 #define SIZE_IS(type, size) _Static_assert(sizeof(type) == (size), #type " changed its size")
 #define LIES_AT(type, member, offset)                                                              \
     _Static_assert(offsetof(type, member) == (offset), #type "." #member " has moved")
 
 SIZE_IS(sortid_error, 512);
+LIES_AT(sortid_error, status, 0);
 LIES_AT(sortid_error, message, 4);
 LIES_AT(sortid_error, reason, 504);
 LIES_AT(sortid_error, position, 508);
@@ -48,7 +49,14 @@ SIZE_IS(sortid_match, 292);
 LIES_AT(sortid_match, scheme, 0);
 LIES_AT(sortid_match, id, 12);
 
-/* Its scratch space holds any of these. */
+LIES_AT(sortid_lease_task, step, 0);
+LIES_AT(sortid_lease_task, time, 8);
+LIES_AT(sortid_lease_task, text, 16);
+
+LIES_AT(sortid_lease_status, ceiling, 24);
+LIES_AT(sortid_lease_status, error, 48);
+
+/* Their scratch space holds any of these. */
 _Static_assert(SORTID_SPEC_MAX == 4096 && SORTID_COUNT_MAX == 1 << 24, "a limit has changed");
 _Static_assert(SORTID_MATCHES_MAX * sizeof(sortid_match) <= 16384, "too many matches");
 _Static_assert(SORTID_FIELDS_MAX * sizeof(sortid_field) <= 16384, "too many fields");

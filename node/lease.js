@@ -1,0 +1,5 @@
+"use strict";
+
+const { lease } = require("./lease/lease.js");
+
+module.exports = { lease };

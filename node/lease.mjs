@@ -1,0 +1,3 @@
+import leasing from "./lease.js";
+
+export const { lease } = leasing;
