@@ -103,7 +103,7 @@ def test_a_second_table_in_use_stops_renewals_until_one_is_named(
     first.logged(complaint)
     eventually(lambda: not first.is_ready())
     assert re.search(complaint, outcome(lease(db.url(bob))))
-    assert outcome(lease(db.url(ann), "--lease-schema", bob)) == "worker=1"
+    lease(db.url(ann), "--lease-schema", bob).logged("leased .*worker=1")
 
 
 def test_a_named_table_keeps_clear_of_workers_that_run_in_another(db: Database, lease: Lease) -> None:

@@ -169,7 +169,7 @@ static sortid_status exchange_take_rivals(sortid_lease *lease, const lease_rows 
     if (!*lease->named_schema)
         return lease_table_refuse_rival(life->candidate, life->schema,
                                         exchange_schema_option(lease), why);
-    if (!life->is_announced)
+    if (!life->is_announced && !life->has_failed)
         round_note(
             lease, SORTID_LEASE_WARN,
             "%s.sortid_leases has a running lease of these ids too; two tables can give duplicates",

@@ -29,11 +29,11 @@ static sortid_status lease_table_check(const lease_table *table, sortid_error *w
     case TABLE_HIDES_ROWS:
         return SORTID_OK;
     case 'p':
-        return FAIL(
-            why, STATE,
-            "permission denied for the database's lease table, %s.sortid_leases; grant this "
-            "role USAGE on that schema, and SELECT, INSERT and UPDATE on the table",
-            table->schema);
+        return FAIL(why, STATE,
+                    "the lease store cannot be read: permission denied for the database's lease "
+                    "table, %s.sortid_leases; grant this "
+                    "role USAGE on that schema, and SELECT, INSERT and UPDATE on the table",
+                    table->schema);
     case TABLE_UNLOGGED:
         fault = "is unlogged, so a crash would empty it; use ALTER TABLE to SET LOGGED";
         break;

@@ -124,5 +124,9 @@ sortid_lease_status lease_look(lease *self) {
 }
 
 bool lease_is_current(lease *self, sortid_error *why) {
-    return sortid_lease_ready(self->core, why) == SORTID_OK;
+    if (sortid_lease_ready(self->core, why) == SORTID_OK)
+        return true;
+    /* To a client, the lease is missing whatever the cause. */
+    why->status = SORTID_ERR_STATE;
+    return false;
 }
