@@ -1,5 +1,5 @@
 # test_portable, test_statistics and test_internals need only C11 and Check. Python runs on the
-# building machine. OpenSSL and test_posix can be left out for targets that lack them.
+# building machine. OpenSSL and the POSIX tests can be left out for targets that lack them.
 option(SORTID_TEST_OPENSSL "Compare the hashes and ChaCha20 with OpenSSL 3" ON)
 option(SORTID_TEST_POSIX "Test threads and forks (needs Linux)" ON)
 set(SORTID_TEST_SLOWDOWN 1 CACHE STRING "Divides the number of ids in the thread tests")
@@ -45,4 +45,7 @@ endif()
 if(SORTID_TEST_POSIX)
   add_c_test(posix threads.c fork.c restoring.c)
   target_compile_definitions(test_posix PRIVATE SLOWDOWN=${SORTID_TEST_SLOWDOWN})
+  add_c_test(leases leases/protocol.c leases/process.c leases/overlap.c)
+  target_compile_definitions(test_leases PRIVATE SLOWDOWN=${SORTID_TEST_SLOWDOWN}
+    RELEASED_RECORD="${PROJECT_SOURCE_DIR}/tests/server/fixtures/lease-record-v1.json")
 endif()

@@ -24,6 +24,17 @@ corpora = {
 seeds = {target: {text.encode() for text in texts} for target, texts in corpora.items()}
 seeds["state"] = {path.read_bytes() for path in (TESTS / "faults/fixtures").glob("*/*")}
 
+# A digit for the store, and then its answers; see lease.c.
+record = (TESTS / "server/fixtures/lease-record-v1.json").read_text().strip()
+rows_read = f"time \1\n0 {record}\n4096 {record.replace('host-a', '')}"
+conversations = [
+    ["0", "", "public", "", "+public\nuother", rows_read, rows_read, "=", "+public", rows_read],
+    ["1", "", "", "+ids", rows_read, "", rows_read, "!too many connections"],
+    ["2", "", "", "+main", f"0 {record}", "=", "", "", "+main", "0 \2", "="],
+    ["3", rows_read, "", f"0 {record}", "=", "0 \2", "="],
+]
+seeds["lease"] = {"\0".join(answers).encode() for answers in conversations}
+
 for target, inputs in seeds.items():
     folder = Path(sys.argv[1], target)
     folder.mkdir(parents=True, exist_ok=True)
