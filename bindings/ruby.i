@@ -67,4 +67,22 @@
 }
 %typemap(argout) sortid_match *out "$result = native_matches_new($1, result);"
 
+/* ---- Leases ---- */
+
+%ignore sortid_lease_free;
+%typemap(in) sortid_lease * "$1 = native_lease_of($input);"
+%typemap(in, numinputs=0) sortid_lease **out (sortid_lease *made) "$1 = &made;"
+%typemap(argout) sortid_lease **out "$result = native_lease_new(*$1);"
+%typemap(out) const sortid_lease_task * "$result = native_task_new($1);"
+%typemap(in, numinputs=0) sortid_lease_status *out (sortid_lease_status status) "$1 = &status;"
+%typemap(argout) sortid_lease_status *out "$result = native_lease_status_new($1);"
+%typemap(out) sortid_status sortid_lease_ready {
+    $result = $1 == SORTID_OK ? Qnil : native_refusal_new(&_global_why);
+}
+
+/* Durations cross as counts of steps. */
+%typemap(in) sortid_time lease_time "$1 = NUM2LL($input);"
+%typemap(in, numinputs=0) sortid_time *out (sortid_time duration) "$1 = &duration;"
+%typemap(argout) sortid_time *out "$result = LL2NUM(*$1);"
+
 %include "sortid.i"

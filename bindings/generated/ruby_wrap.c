@@ -2116,32 +2116,38 @@ int SWIG_Ruby_arity( VALUE proc, int minimal )
 #define SWIGTYPE_p_char swig_types[0]
 #define SWIGTYPE_p_int swig_types[1]
 #define SWIGTYPE_p_long_long swig_types[2]
-#define SWIGTYPE_p_p_sortid_scheme swig_types[3]
-#define SWIGTYPE_p_short swig_types[4]
-#define SWIGTYPE_p_signed_char swig_types[5]
-#define SWIGTYPE_p_sortid_column swig_types[6]
-#define SWIGTYPE_p_sortid_column_fault swig_types[7]
-#define SWIGTYPE_p_sortid_error swig_types[8]
-#define SWIGTYPE_p_sortid_field swig_types[9]
-#define SWIGTYPE_p_sortid_form swig_types[10]
-#define SWIGTYPE_p_sortid_id swig_types[11]
-#define SWIGTYPE_p_sortid_info swig_types[12]
-#define SWIGTYPE_p_sortid_match swig_types[13]
-#define SWIGTYPE_p_sortid_notation swig_types[14]
-#define SWIGTYPE_p_sortid_option swig_types[15]
-#define SWIGTYPE_p_sortid_output swig_types[16]
-#define SWIGTYPE_p_sortid_role swig_types[17]
-#define SWIGTYPE_p_sortid_scheme swig_types[18]
-#define SWIGTYPE_p_sortid_setting swig_types[19]
-#define SWIGTYPE_p_sortid_state swig_types[20]
-#define SWIGTYPE_p_sortid_state_kind swig_types[21]
-#define SWIGTYPE_p_sortid_status swig_types[22]
-#define SWIGTYPE_p_unsigned_char swig_types[23]
-#define SWIGTYPE_p_unsigned_int swig_types[24]
-#define SWIGTYPE_p_unsigned_long_long swig_types[25]
-#define SWIGTYPE_p_unsigned_short swig_types[26]
-static swig_type_info *swig_types[28];
-static swig_module_info swig_module = {swig_types, 27, 0, 0, 0, 0};
+#define SWIGTYPE_p_p_sortid_lease swig_types[3]
+#define SWIGTYPE_p_p_sortid_scheme swig_types[4]
+#define SWIGTYPE_p_short swig_types[5]
+#define SWIGTYPE_p_signed_char swig_types[6]
+#define SWIGTYPE_p_sortid_column swig_types[7]
+#define SWIGTYPE_p_sortid_column_fault swig_types[8]
+#define SWIGTYPE_p_sortid_error swig_types[9]
+#define SWIGTYPE_p_sortid_field swig_types[10]
+#define SWIGTYPE_p_sortid_form swig_types[11]
+#define SWIGTYPE_p_sortid_id swig_types[12]
+#define SWIGTYPE_p_sortid_info swig_types[13]
+#define SWIGTYPE_p_sortid_lease swig_types[14]
+#define SWIGTYPE_p_sortid_lease_status swig_types[15]
+#define SWIGTYPE_p_sortid_lease_step swig_types[16]
+#define SWIGTYPE_p_sortid_lease_task swig_types[17]
+#define SWIGTYPE_p_sortid_match swig_types[18]
+#define SWIGTYPE_p_sortid_notation swig_types[19]
+#define SWIGTYPE_p_sortid_option swig_types[20]
+#define SWIGTYPE_p_sortid_output swig_types[21]
+#define SWIGTYPE_p_sortid_role swig_types[22]
+#define SWIGTYPE_p_sortid_scheme swig_types[23]
+#define SWIGTYPE_p_sortid_setting swig_types[24]
+#define SWIGTYPE_p_sortid_state swig_types[25]
+#define SWIGTYPE_p_sortid_state_kind swig_types[26]
+#define SWIGTYPE_p_sortid_status swig_types[27]
+#define SWIGTYPE_p_sortid_store swig_types[28]
+#define SWIGTYPE_p_unsigned_char swig_types[29]
+#define SWIGTYPE_p_unsigned_int swig_types[30]
+#define SWIGTYPE_p_unsigned_long_long swig_types[31]
+#define SWIGTYPE_p_unsigned_short swig_types[32]
+static swig_type_info *swig_types[34];
+static swig_module_info swig_module = {swig_types, 33, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -2468,6 +2474,22 @@ SWIG_From_size_t  (size_t value)
 #endif
 }
 
+
+SWIGINTERN int
+SWIG_AsVal_unsigned_SS_int (VALUE obj, unsigned int *val)
+{
+  unsigned long v;
+  int res = SWIG_AsVal_unsigned_SS_long (obj, &v);
+  if (SWIG_IsOK(res)) {
+    if ((v > UINT_MAX)) {
+      return SWIG_OverflowError;
+    } else {
+      if (val) *val = (unsigned int)(v);
+    }
+  }  
+  return res;
+}
+
 SWIGINTERN VALUE
 _wrap_status_name(int argc, VALUE *argv, VALUE self) {
   sortid_status arg1 ;
@@ -2529,6 +2551,39 @@ _wrap_format_time(int argc, VALUE *argv, VALUE self) {
   result = sortid_format_time(arg1,arg2,arg3);
   vresult = SWIG_From_size_t((size_t)(result));
   vresult = rb_utf8_str_new_cstr(arg2);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_parse_duration(int argc, VALUE *argv, VALUE self) {
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  sortid_time *arg3 = 0 ;
+  sortid_error *arg4 = 0 ;
+  sortid_time duration3 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg3 = &duration3;
+  arg4 = &_global_why;
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  {
+    Check_Type(argv[0], T_STRING);
+    arg1 = RSTRING_PTR(argv[0]);
+    arg2 = (size_t)RSTRING_LEN(argv[0]);
+  }
+  result = (sortid_status)sortid_parse_duration((char const *)arg1,arg2,arg3,arg4);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  vresult = LL2NUM(*arg3);
   return vresult;
 fail:
   return Qnil;
@@ -3062,6 +3117,253 @@ fail:
 
 
 SWIGINTERN VALUE
+_wrap_lease_new(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_time arg3 ;
+  char *arg4 = 0 ;
+  size_t arg5 ;
+  char *arg6 = 0 ;
+  size_t arg7 ;
+  unsigned int arg8 ;
+  sortid_lease **arg9 = 0 ;
+  sortid_error *arg10 = 0 ;
+  VALUE _global_owner ;
+  int val2 ;
+  int ecode2 = 0 ;
+  unsigned int val8 ;
+  int ecode8 = 0 ;
+  sortid_lease *made9 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg9 = &made9;
+  arg10 = &_global_why;
+  if ((argc < 6) || (argc > 6)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 6)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  ecode2 = SWIG_AsVal_int(argv[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "sortid_store","sortid_lease_new", 2, argv[1] ));
+  } 
+  arg2 = (sortid_store)(val2);
+  arg3 = NUM2LL(argv[2]);
+  {
+    Check_Type(argv[3], T_STRING);
+    arg4 = RSTRING_PTR(argv[3]);
+    arg5 = (size_t)RSTRING_LEN(argv[3]);
+  }
+  {
+    Check_Type(argv[4], T_STRING);
+    arg6 = RSTRING_PTR(argv[4]);
+    arg7 = (size_t)RSTRING_LEN(argv[4]);
+  }
+  ecode8 = SWIG_AsVal_unsigned_SS_int(argv[5], &val8);
+  if (!SWIG_IsOK(ecode8)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode8), Ruby_Format_TypeError( "", "unsigned int","sortid_lease_new", 8, argv[5] ));
+  } 
+  arg8 = (unsigned int)(val8);
+  result = (sortid_status)sortid_lease_new((struct sortid_scheme const *)arg1,arg2,arg3,(char const *)arg4,arg5,(char const *)arg6,arg7,arg8,arg9,arg10);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  vresult = native_lease_new(*arg9);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_close(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  sortid_lease_close(arg1);
+  return Qnil;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_next(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  sortid_lease_task *result = 0 ;
+  VALUE vresult = Qnil;
+  
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  result = (sortid_lease_task *)sortid_lease_next(arg1);
+  vresult = native_task_new(result);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_answer(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  int arg4 ;
+  int val4 ;
+  int ecode4 = 0 ;
+  
+  if ((argc < 3) || (argc > 3)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  {
+    Check_Type(argv[1], T_STRING);
+    arg2 = RSTRING_PTR(argv[1]);
+    arg3 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  ecode4 = SWIG_AsVal_int(argv[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), Ruby_Format_TypeError( "", "int","sortid_lease_answer", 4, argv[2] ));
+  } 
+  arg4 = (int)(val4);
+  sortid_lease_answer(arg1,(char const *)arg2,arg3,arg4);
+  return Qnil;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_fail(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  
+  if ((argc < 2) || (argc > 2)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  {
+    Check_Type(argv[1], T_STRING);
+    arg2 = RSTRING_PTR(argv[1]);
+    arg3 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  sortid_lease_fail(arg1,(char const *)arg2,arg3);
+  return Qnil;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_set_store(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_error *arg3 = 0 ;
+  int val2 ;
+  int ecode2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg3 = &_global_why;
+  if ((argc < 2) || (argc > 2)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 2)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  ecode2 = SWIG_AsVal_int(argv[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "sortid_store","sortid_lease_set_store", 2, argv[1] ));
+  } 
+  arg2 = (sortid_store)(val2);
+  result = (sortid_status)sortid_lease_set_store(arg1,arg2,arg3);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_ready(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  sortid_error *arg2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg2 = &_global_why;
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  result = (sortid_status)sortid_lease_ready(arg1,arg2);
+  {
+    vresult = result == SORTID_OK ? Qnil : native_refusal_new(&_global_why);
+  }
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_look(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  sortid_lease_status *arg2 = 0 ;
+  sortid_lease_status status2 ;
+  VALUE vresult = Qnil;
+  
+  arg2 = &status2;
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  sortid_lease_look(arg1,arg2);
+  vresult = native_lease_status_new(arg2);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_lease_fields(int argc, VALUE *argv, VALUE self) {
+  sortid_lease *arg1 = 0 ;
+  sortid_field *arg2 = 0 ;
+  sortid_field fields2[SORTID_FIELDS_MAX] ;
+  size_t result;
+  VALUE vresult = Qnil;
+  
+  arg2 = fields2;
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  arg1 = native_lease_of(argv[0]);
+  result = sortid_lease_fields(arg1,arg2);
+  vresult = SWIG_From_size_t((size_t)(result));
+  vresult = native_fields_new(arg2, result);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
 _wrap_testing_new(int argc, VALUE *argv, VALUE self) {
   char *arg1 = 0 ;
   size_t arg2 ;
@@ -3141,6 +3443,7 @@ fail:
 static swig_type_info _swigt__p_char = {"_p_char", "char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_int = {"_p_int", "int32_t *|int_fast16_t *|int_fast32_t *|int_least32_t *|intptr_t *|int *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_long_long = {"_p_long_long", "int64_t *|int_fast64_t *|int_least64_t *|intmax_t *|sortid_time *|long long *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_p_sortid_lease = {"_p_p_sortid_lease", "sortid_lease **|struct sortid_lease **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **|struct sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
@@ -3151,6 +3454,10 @@ static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease = {"_p_sortid_lease", "sortid_lease *|struct sortid_lease *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_status = {"_p_sortid_lease_status", "sortid_lease_status *|struct sortid_lease_status *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_step = {"_p_sortid_lease_step", "sortid_lease_step *|enum sortid_lease_step *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_task = {"_p_sortid_lease_task", "sortid_lease_task *|struct sortid_lease_task *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *|struct sortid_match *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_option = {"_p_sortid_option", "sortid_option *|struct sortid_option *", 0, 0, (void*)0, 0};
@@ -3161,6 +3468,7 @@ static swig_type_info _swigt__p_sortid_setting = {"_p_sortid_setting", "sortid_s
 static swig_type_info _swigt__p_sortid_state = {"_p_sortid_state", "sortid_state *|struct sortid_state *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_state_kind = {"_p_sortid_state_kind", "sortid_state_kind *|enum sortid_state_kind *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_status = {"_p_sortid_status", "sortid_status *|enum sortid_status *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_store = {"_p_sortid_store", "sortid_store *|enum sortid_store *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_char = {"_p_unsigned_char", "uint8_t *|uint_fast8_t *|uint_least8_t *|unsigned char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_int = {"_p_unsigned_int", "uint32_t *|uint_fast16_t *|uint_fast32_t *|uint_least32_t *|uintptr_t *|unsigned int *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_long_long = {"_p_unsigned_long_long", "uint64_t *|uint_fast64_t *|uint_least64_t *|uintmax_t *|unsigned long long *", 0, 0, (void*)0, 0};
@@ -3170,6 +3478,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_char,
   &_swigt__p_int,
   &_swigt__p_long_long,
+  &_swigt__p_p_sortid_lease,
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_short,
   &_swigt__p_signed_char,
@@ -3180,6 +3489,10 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
+  &_swigt__p_sortid_lease,
+  &_swigt__p_sortid_lease_status,
+  &_swigt__p_sortid_lease_step,
+  &_swigt__p_sortid_lease_task,
   &_swigt__p_sortid_match,
   &_swigt__p_sortid_notation,
   &_swigt__p_sortid_option,
@@ -3190,6 +3503,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_state,
   &_swigt__p_sortid_state_kind,
   &_swigt__p_sortid_status,
+  &_swigt__p_sortid_store,
   &_swigt__p_unsigned_char,
   &_swigt__p_unsigned_int,
   &_swigt__p_unsigned_long_long,
@@ -3199,6 +3513,7 @@ static swig_type_info *swig_type_initial[] = {
 static swig_cast_info _swigc__p_char[] = {  {&_swigt__p_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_int[] = {  {&_swigt__p_int, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_long_long[] = {  {&_swigt__p_long_long, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_p_sortid_lease[] = {  {&_swigt__p_p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
@@ -3209,6 +3524,10 @@ static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0,
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease[] = {  {&_swigt__p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_status[] = {  {&_swigt__p_sortid_lease_status, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_step[] = {  {&_swigt__p_sortid_lease_step, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_task[] = {  {&_swigt__p_sortid_lease_task, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_option[] = {  {&_swigt__p_sortid_option, 0, 0, 0},{0, 0, 0, 0}};
@@ -3219,6 +3538,7 @@ static swig_cast_info _swigc__p_sortid_setting[] = {  {&_swigt__p_sortid_setting
 static swig_cast_info _swigc__p_sortid_state[] = {  {&_swigt__p_sortid_state, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_state_kind[] = {  {&_swigt__p_sortid_state_kind, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_status[] = {  {&_swigt__p_sortid_status, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_store[] = {  {&_swigt__p_sortid_store, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_char[] = {  {&_swigt__p_unsigned_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_int[] = {  {&_swigt__p_unsigned_int, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_long_long[] = {  {&_swigt__p_unsigned_long_long, 0, 0, 0},{0, 0, 0, 0}};
@@ -3228,6 +3548,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_char,
   _swigc__p_int,
   _swigc__p_long_long,
+  _swigc__p_p_sortid_lease,
   _swigc__p_p_sortid_scheme,
   _swigc__p_short,
   _swigc__p_signed_char,
@@ -3238,6 +3559,10 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
+  _swigc__p_sortid_lease,
+  _swigc__p_sortid_lease_status,
+  _swigc__p_sortid_lease_step,
+  _swigc__p_sortid_lease_task,
   _swigc__p_sortid_match,
   _swigc__p_sortid_notation,
   _swigc__p_sortid_option,
@@ -3248,6 +3573,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_state,
   _swigc__p_sortid_state_kind,
   _swigc__p_sortid_status,
+  _swigc__p_sortid_store,
   _swigc__p_unsigned_char,
   _swigc__p_unsigned_int,
   _swigc__p_unsigned_long_long,
@@ -3695,10 +4021,12 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "REASON_UNKNOWN_SCHEME", SWIG_From_int((int)(SORTID_REASON_UNKNOWN_SCHEME)));
   rb_define_const(mNative, "REASON_UNKNOWN_OPTION", SWIG_From_int((int)(SORTID_REASON_UNKNOWN_OPTION)));
   rb_define_const(mNative, "REASON_BAD_WORD", SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
+  rb_define_const(mNative, "REASON_LEASE_DUE", SWIG_From_int((int)(SORTID_REASON_LEASE_DUE)));
   rb_define_module_function(mNative, "status_name", _wrap_status_name, -1);
   rb_define_module_function(mNative, "version", _wrap_version, -1);
   rb_define_const(mNative, "SORTID_TIME_SIZE", SWIG_From_int((int)(32)));
   rb_define_module_function(mNative, "format_time", _wrap_format_time, -1);
+  rb_define_module_function(mNative, "parse_duration", _wrap_parse_duration, -1);
   rb_define_const(mNative, "FORM_INT", SWIG_From_int((int)(SORTID_FORM_INT)));
   rb_define_const(mNative, "FORM_UUID", SWIG_From_int((int)(SORTID_FORM_UUID)));
   rb_define_const(mNative, "FORM_TEXT", SWIG_From_int((int)(SORTID_FORM_TEXT)));
@@ -3768,6 +4096,26 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "STATE_BACKFILL", SWIG_From_int((int)(SORTID_STATE_BACKFILL)));
   rb_define_const(mNative, "STATE_LEASE", SWIG_From_int((int)(SORTID_STATE_LEASE)));
   rb_define_const(mNative, "STATE_TICKET", SWIG_From_int((int)(SORTID_STATE_TICKET)));
+  rb_define_const(mNative, "STORE_POSTGRESQL", SWIG_From_int((int)(SORTID_STORE_POSTGRESQL)));
+  rb_define_const(mNative, "STORE_MYSQL", SWIG_From_int((int)(SORTID_STORE_MYSQL)));
+  rb_define_const(mNative, "STORE_SQLITE", SWIG_From_int((int)(SORTID_STORE_SQLITE)));
+  rb_define_const(mNative, "STORE_RECORDS", SWIG_From_int((int)(SORTID_STORE_RECORDS)));
+  rb_define_const(mNative, "LEASE_TO_FOLDER", SWIG_From_int((int)(SORTID_LEASE_TO_FOLDER)));
+  rb_define_module_function(mNative, "lease_new", _wrap_lease_new, -1);
+  rb_define_module_function(mNative, "lease_close", _wrap_lease_close, -1);
+  rb_define_const(mNative, "LEASE_REST", SWIG_From_int((int)(SORTID_LEASE_REST)));
+  rb_define_const(mNative, "LEASE_READ", SWIG_From_int((int)(SORTID_LEASE_READ)));
+  rb_define_const(mNative, "LEASE_WRITE", SWIG_From_int((int)(SORTID_LEASE_WRITE)));
+  rb_define_const(mNative, "LEASE_NOTE", SWIG_From_int((int)(SORTID_LEASE_NOTE)));
+  rb_define_const(mNative, "LEASE_WARN", SWIG_From_int((int)(SORTID_LEASE_WARN)));
+  rb_define_const(mNative, "LEASE_END", SWIG_From_int((int)(SORTID_LEASE_END)));
+  rb_define_module_function(mNative, "lease_next", _wrap_lease_next, -1);
+  rb_define_module_function(mNative, "lease_answer", _wrap_lease_answer, -1);
+  rb_define_module_function(mNative, "lease_fail", _wrap_lease_fail, -1);
+  rb_define_module_function(mNative, "lease_set_store", _wrap_lease_set_store, -1);
+  rb_define_module_function(mNative, "lease_ready", _wrap_lease_ready, -1);
+  rb_define_module_function(mNative, "lease_look", _wrap_lease_look, -1);
+  rb_define_module_function(mNative, "lease_fields", _wrap_lease_fields, -1);
   rb_define_module_function(mNative, "testing_new", _wrap_testing_new, -1);
   rb_define_module_function(mNative, "testing_set_clock", _wrap_testing_set_clock, -1);
 }

@@ -496,6 +496,12 @@ SORTID_API void sortid_lease_answer(sortid_lease *lease, const char *text, size_
  * connection first. A write that seems to fail may have happened; that is safe. */
 SORTID_API void sortid_lease_fail(sortid_lease *lease, const char *text, size_t len);
 
+/* For a program that learns the kind of store only by connecting: corrects it, in place of an
+ * answer to the present task. The round starts again. SPEC if the lease's `schema` does not suit
+ * that kind, or if it has tried for a worker already. */
+SORTID_API sortid_status sortid_lease_set_store(sortid_lease *lease, sortid_store store,
+                                                sortid_error *why);
+
 /* Whether ids can be made now. Otherwise it asks for a claim or a renewal, and fails as making an
  * id would: with STATE, or with CLOCK if this clock is beyond max_drift from the store's. Both have
  * SORTID_REASON_LEASE_DUE while waiting is worthwhile, which is for 10 s at most. */

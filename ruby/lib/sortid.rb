@@ -7,6 +7,7 @@ require_relative "sortid/immutable"
 require_relative "sortid/scheme"
 require_relative "sortid/id"
 require_relative "sortid/testing"
+require_relative "sortid/lease"
 
 # Makes and reads unique ids. Each scheme is a constant, with its default settings:
 #
@@ -25,6 +26,18 @@ module Sortid
       Native.scheme_new(Arguments.spec(spec, options))
     end
 
+    # A Lease on a worker number, from the database that +store+ names: a URL, or a Proc that opens
+    # a new connection. With a block, the lease is closed afterwards.
+    #
+    #   held = Sortid.lease("snowflake datacenter=lease worker=lease", ENV["DATABASE_URL"])
+    #   held.scheme.gen
+    def lease(spec, store, lease_time: nil, schema: nil)
+      held = Lease.new(spec, store, lease_time: lease_time, schema: schema)
+      block_given? ? yield(held) : held
+    ensure
+      held&.close if block_given?
+    end
+
     # What a text could be: an Array of Id, likeliest first.
     def identify(text)
       Native.identify(Arguments.text(text, "an id"), nil)
@@ -41,5 +54,6 @@ module Sortid
     const_set(name.upcase, scheme(name))
   end
 
-  private_constant :Native, :Errors, :Arguments, :Immutable, :TestingScheme, :DruuidDropIn
+  private_constant :Native, :Errors, :Arguments, :Immutable, :TestingScheme, :DruuidDropIn,
+                   :Keepers
 end

@@ -289,3 +289,16 @@ void sortid_lease_fail(sortid_lease *lease, const char *text, size_t len) {
                        life->stage == STAGE_SWAPPING ? "written" : "read", cause);
     round_fail(lease, &why, exchange_sounds_busy(cause));
 }
+
+sortid_status sortid_lease_set_store(sortid_lease *lease, sortid_store store, sortid_error *why) {
+    exchange_refresh(lease);
+    if (!lease->sql || !dialect_of(store) || lease->life.claimant.highest_asked)
+        return FAIL(why, SPEC, "the lease cannot change to that kind of store");
+    if (*lease->named_schema && store != SORTID_STORE_POSTGRESQL)
+        return FAIL(why, SPEC, "the option `schema` is for PostgreSQL only");
+    lease->sql = dialect_of(store);
+    lease->life.prepared = 0;
+    if (exchange_was_asked(lease))
+        lease->life.stage = STAGE_PREPARING;
+    return SORTID_OK;
+}

@@ -19,7 +19,10 @@ static void *wait_unlocked(void *pointer) {
 static sortid_status wait_for(const scheme_data *scheme, sortid_time at, sortid_error *why) {
     wait_call call = {scheme->core, at, why, SORTID_OK};
     rb_thread_call_without_gvl(wait_unlocked, &call, NULL, NULL);
-    return call.status;
+    if (call.status == SORTID_OK || why->reason != SORTID_REASON_LEASE_DUE)
+        return call.status;
+    rb_funcall(rb_const_get(sortid_module, rb_intern("Keepers")), rb_intern("serve"), 0);
+    return SORTID_OK;
 }
 
 static inline sortid_output output_for(const scheme_data *scheme) {

@@ -25,6 +25,7 @@ static VALUE pinned(VALUE object) {
 #include "objects.c"
 #include "values.c"
 #include "records.c"
+#include "lease.c"
 #include "generate.c"
 #include "read.c"
 #include "id.c"
@@ -37,6 +38,7 @@ RUBY_FUNC_EXPORTED void Init_native(void) {
     native_module = pinned(rb_define_module_under(sortid_module, "Native"));
     Init_Native();
     define_objects();
+    define_lease();
     define_generate();
     define_read();
     define_id();

@@ -24,6 +24,13 @@ VALUE native_column_new(const sortid_column *column);
 VALUE native_fields_new(const sortid_field *fields, size_t count);
 VALUE native_matches_new(const sortid_match *matches, size_t count);
 
+/* Takes ownership of the lease. */
+VALUE native_lease_new(sortid_lease *core);
+sortid_lease *native_lease_of(VALUE lease);
+VALUE native_task_new(const sortid_lease_task *task);
+VALUE native_lease_status_new(const sortid_lease_status *status);
+VALUE native_refusal_new(const sortid_error *why);
+
 /* SWIG's entry point. */
 void Init_Native(void);
 

@@ -5,6 +5,7 @@ module Sortid
   module Arguments
     # Wider than any field or option, yet quick to spell.
     TOO_WIDE = 10**80
+    STEPS_PER_SECOND = 10_000_000
 
     class << self
       def spec(spec, options = {})
@@ -38,6 +39,28 @@ module Sortid
 
         raise TypeError, "a time must be a Time, not #{class_of(value)}; " \
                          "use Time.utc for a date, or Time.at for a number"
+      end
+
+      def seconds(value, role)
+        value = value.value if a?(value, "ActiveSupport::Duration")
+        unless Numeric === value && value.real?
+          raise TypeError, "#{role} must be a number of seconds, not #{class_of(value)}"
+        end
+        raise OutOfRangeError, "#{role} must be 0 or more seconds" unless value >= 0
+
+        value
+      end
+
+      # In the core's steps. It would take 0 for the default, and refuses any other bad length.
+      def lease_time(value)
+        return 0 if nil.equal?(value)
+        return [Native.parse_duration(text(value, "lease_time")), 1].max if String === value
+
+        (seconds(value, "lease_time") * STEPS_PER_SECOND).clamp(1, 2**62).round
+      end
+
+      def schema(name)
+        nil.equal?(name) ? "" : text(Symbol === name ? name.name : name, "a schema")
       end
 
       private

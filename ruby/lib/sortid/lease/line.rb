@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Sortid
+  class Lease
+    # Runs the core's SQL on a connection that lasts one round, and reports what came of it.
+    class Line
+      CONNECTING_TIME = 5
+
+      class Overdue < StandardError; end
+
+      def initialize(core, store)
+        @core = core
+        @store = store
+        @kind = store.kind
+      end
+
+      def perform(sql, seconds, is_write:)
+        @has_worked = true
+        return unless @connection || connect
+
+        values, changed = within(seconds) { @connection.run(sql, is_write) }
+        Native.lease_answer(@core, values.compact.join("\n"), changed)
+      rescue StandardError, ScriptError => e
+        disconnect
+        Native.lease_fail(@core, @store.describe(e))
+      end
+
+      # Whether there was one.
+      def end_round
+        disconnect
+        @has_worked.tap { @has_worked = false }
+      end
+
+      def disconnect
+        connection = @connection
+        @connection = nil
+        connection&.close
+      rescue StandardError
+        nil # It was broken already.
+      end
+
+      def disown = @connection&.tap(&:disown)
+
+      private
+
+      # False if the task was written for another kind of database, and must be asked for again.
+      def connect
+        within(CONNECTING_TIME) { @connection = @store.connect }
+        return true if @connection.class::KIND == @kind
+
+        Native.lease_set_store(@core, @connection.class::KIND)
+        @kind = @connection.class::KIND
+        false
+      end
+
+      # At exit, Keeper sets the limit.
+      def within(seconds, &)
+        return yield unless Thread.main.alive?
+
+        Timeout.timeout(seconds, Overdue, "it did not answer in time", &)
+      end
+    end
+  end
+end
