@@ -79,6 +79,28 @@
 %typemap(argout) (char *out, size_t cap)
     %returns(PyUnicode_DecodeUTF8($1, (Py_ssize_t)strlen($1), "surrogatepass"))
 
+%typemap(in, numinputs=0) sortid_time *out (sortid_time duration) "$1 = &duration;"
+%typemap(argout) sortid_time *out %returns(PyLong_FromLongLong(*$1))
+
+/* ---- Leases ---- */
+
+%typemap(in) sortid_lease * {
+    $1 = lease_argument($input);
+    if (!$1) SWIG_fail;
+}
+%typemap(in, numinputs=0) sortid_lease **out (sortid_lease *handle) "$1 = &handle;"
+%typemap(argout) sortid_lease **out %returns(lease_wrap(*$1))
+
+%typemap(out) const sortid_lease_task * "$result = task_to_tuple($1);"
+
+%typemap(in, numinputs=0) sortid_lease_status *out (sortid_lease_status status) "$1 = &status;"
+%typemap(argout) sortid_lease_status *out %returns(lease_status_to_tuple($1))
+
+/* Its caller decides whether to wait or to raise. */
+%typemap(out) sortid_status sortid_lease_ready
+    "$result = $1 == SORTID_OK ? SWIG_Py_Void() : refusal_to_tuple(&_global_why);"
+
+%constant int64_t SECOND = SORTID_SECOND;
 %constant int64_t NOW = SORTID_NOW;
 
 %include "sortid.i"

@@ -3216,32 +3216,38 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_char swig_types[0]
 #define SWIGTYPE_p_int swig_types[1]
 #define SWIGTYPE_p_long_long swig_types[2]
-#define SWIGTYPE_p_p_sortid_scheme swig_types[3]
-#define SWIGTYPE_p_short swig_types[4]
-#define SWIGTYPE_p_signed_char swig_types[5]
-#define SWIGTYPE_p_sortid_column swig_types[6]
-#define SWIGTYPE_p_sortid_column_fault swig_types[7]
-#define SWIGTYPE_p_sortid_error swig_types[8]
-#define SWIGTYPE_p_sortid_field swig_types[9]
-#define SWIGTYPE_p_sortid_form swig_types[10]
-#define SWIGTYPE_p_sortid_id swig_types[11]
-#define SWIGTYPE_p_sortid_info swig_types[12]
-#define SWIGTYPE_p_sortid_match swig_types[13]
-#define SWIGTYPE_p_sortid_notation swig_types[14]
-#define SWIGTYPE_p_sortid_option swig_types[15]
-#define SWIGTYPE_p_sortid_output swig_types[16]
-#define SWIGTYPE_p_sortid_role swig_types[17]
-#define SWIGTYPE_p_sortid_scheme swig_types[18]
-#define SWIGTYPE_p_sortid_setting swig_types[19]
-#define SWIGTYPE_p_sortid_state swig_types[20]
-#define SWIGTYPE_p_sortid_state_kind swig_types[21]
-#define SWIGTYPE_p_sortid_status swig_types[22]
-#define SWIGTYPE_p_unsigned_char swig_types[23]
-#define SWIGTYPE_p_unsigned_int swig_types[24]
-#define SWIGTYPE_p_unsigned_long_long swig_types[25]
-#define SWIGTYPE_p_unsigned_short swig_types[26]
-static swig_type_info *swig_types[28];
-static swig_module_info swig_module = {swig_types, 27, 0, 0, 0, 0};
+#define SWIGTYPE_p_p_sortid_lease swig_types[3]
+#define SWIGTYPE_p_p_sortid_scheme swig_types[4]
+#define SWIGTYPE_p_short swig_types[5]
+#define SWIGTYPE_p_signed_char swig_types[6]
+#define SWIGTYPE_p_sortid_column swig_types[7]
+#define SWIGTYPE_p_sortid_column_fault swig_types[8]
+#define SWIGTYPE_p_sortid_error swig_types[9]
+#define SWIGTYPE_p_sortid_field swig_types[10]
+#define SWIGTYPE_p_sortid_form swig_types[11]
+#define SWIGTYPE_p_sortid_id swig_types[12]
+#define SWIGTYPE_p_sortid_info swig_types[13]
+#define SWIGTYPE_p_sortid_lease swig_types[14]
+#define SWIGTYPE_p_sortid_lease_status swig_types[15]
+#define SWIGTYPE_p_sortid_lease_step swig_types[16]
+#define SWIGTYPE_p_sortid_lease_task swig_types[17]
+#define SWIGTYPE_p_sortid_match swig_types[18]
+#define SWIGTYPE_p_sortid_notation swig_types[19]
+#define SWIGTYPE_p_sortid_option swig_types[20]
+#define SWIGTYPE_p_sortid_output swig_types[21]
+#define SWIGTYPE_p_sortid_role swig_types[22]
+#define SWIGTYPE_p_sortid_scheme swig_types[23]
+#define SWIGTYPE_p_sortid_setting swig_types[24]
+#define SWIGTYPE_p_sortid_state swig_types[25]
+#define SWIGTYPE_p_sortid_state_kind swig_types[26]
+#define SWIGTYPE_p_sortid_status swig_types[27]
+#define SWIGTYPE_p_sortid_store swig_types[28]
+#define SWIGTYPE_p_unsigned_char swig_types[29]
+#define SWIGTYPE_p_unsigned_int swig_types[30]
+#define SWIGTYPE_p_unsigned_long_long swig_types[31]
+#define SWIGTYPE_p_unsigned_short swig_types[32]
+static swig_type_info *swig_types[34];
+static swig_module_info swig_module = {swig_types, 33, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -3736,6 +3742,22 @@ SWIG_AsVal_int (PyObject * obj, int *val)
   return res;
 }
 
+
+SWIGINTERN int
+SWIG_AsVal_unsigned_SS_int (PyObject * obj, unsigned int *val)
+{
+  unsigned long v;
+  int res = SWIG_AsVal_unsigned_SS_long (obj, &v);
+  if (SWIG_IsOK(res)) {
+    if ((v > UINT_MAX)) {
+      return SWIG_OverflowError;
+    } else {
+      if (val) *val = (unsigned int)(v);
+    }
+  }  
+  return res;
+}
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -3785,6 +3807,50 @@ SWIGINTERN PyObject *_wrap_sortid_format_time(PyObject *self, PyObject *args) {
   }
   return resultobj;
 fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_parse_duration(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  char *arg1 = 0 ;
+  size_t arg2 ;
+  sortid_time *arg3 = 0 ;
+  sortid_error *arg4 = 0 ;
+  text_view view1 = {
+    0
+  } ;
+  sortid_time duration3 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[1] ;
+  sortid_status result;
+  
+  arg3 = &duration3;
+  arg4 = &_global_why;
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    if (text_view_open(&view1, swig_obj[0]) < 0) SWIG_fail;
+    arg1 = (char *)view1.data;
+    arg2 = view1.size;
+  }
+  result = (sortid_status)sortid_parse_duration((char const *)arg1,arg2,arg3,arg4);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  {
+    Py_SETREF(resultobj, PyLong_FromLongLong(*arg3));
+    if (!resultobj) SWIG_fail;
+  }
+  text_view_close(&view1);
+  return resultobj;
+fail:
+  text_view_close(&view1);
   return NULL;
 }
 
@@ -4473,6 +4539,339 @@ fail:
 }
 
 
+SWIGINTERN PyObject *_wrap_sortid_lease_new(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_time arg3 ;
+  char *arg4 = 0 ;
+  size_t arg5 ;
+  char *arg6 = 0 ;
+  size_t arg7 ;
+  unsigned int arg8 ;
+  sortid_lease **arg9 = 0 ;
+  sortid_error *arg10 = 0 ;
+  SchemeObject *_global_owner ;
+  int val2 ;
+  int ecode2 = 0 ;
+  long long val3 ;
+  int ecode3 = 0 ;
+  text_view view4 = {
+    0
+  } ;
+  text_view view6 = {
+    0
+  } ;
+  unsigned int val8 ;
+  int ecode8 = 0 ;
+  sortid_lease *handle9 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[6] ;
+  sortid_status result;
+  
+  arg9 = &handle9;
+  arg10 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_new", 6, 6, swig_obj)) SWIG_fail;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  ecode2 = SWIG_AsVal_int(swig_obj[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_new" "', argument " "2"" of type '" "sortid_store""'");
+  } 
+  arg2 = (sortid_store)(val2);
+  ecode3 = SWIG_AsVal_long_SS_long(swig_obj[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_lease_new" "', argument " "3"" of type '" "sortid_time""'");
+  } 
+  arg3 = (sortid_time)(val3);
+  {
+    if (text_view_open(&view4, swig_obj[3]) < 0) SWIG_fail;
+    arg4 = (char *)view4.data;
+    arg5 = view4.size;
+  }
+  {
+    if (text_view_open(&view6, swig_obj[4]) < 0) SWIG_fail;
+    arg6 = (char *)view6.data;
+    arg7 = view6.size;
+  }
+  ecode8 = SWIG_AsVal_unsigned_SS_int(swig_obj[5], &val8);
+  if (!SWIG_IsOK(ecode8)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode8), "in method '" "sortid_lease_new" "', argument " "8"" of type '" "unsigned int""'");
+  } 
+  arg8 = (unsigned int)(val8);
+  result = (sortid_status)sortid_lease_new((struct sortid_scheme const *)arg1,arg2,arg3,(char const *)arg4,arg5,(char const *)arg6,arg7,arg8,arg9,arg10);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  {
+    Py_SETREF(resultobj, lease_wrap(*arg9));
+    if (!resultobj) SWIG_fail;
+  }
+  text_view_close(&view4);
+  text_view_close(&view6);
+  return resultobj;
+fail:
+  text_view_close(&view4);
+  text_view_close(&view6);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_close(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  PyObject *swig_obj[1] ;
+  
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  sortid_lease_close(arg1);
+  resultobj = SWIG_Py_Void();
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_free(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  PyObject *swig_obj[1] ;
+  
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  sortid_lease_free(arg1);
+  resultobj = SWIG_Py_Void();
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_next(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  PyObject *swig_obj[1] ;
+  sortid_lease_task *result = 0 ;
+  
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  result = (sortid_lease_task *)sortid_lease_next(arg1);
+  resultobj = task_to_tuple(result);
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_answer(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  int arg4 ;
+  text_view view2 = {
+    0
+  } ;
+  int val4 ;
+  int ecode4 = 0 ;
+  PyObject *swig_obj[3] ;
+  
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_answer", 3, 3, swig_obj)) SWIG_fail;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  {
+    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
+    arg2 = (char *)view2.data;
+    arg3 = view2.size;
+  }
+  ecode4 = SWIG_AsVal_int(swig_obj[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_lease_answer" "', argument " "4"" of type '" "int""'");
+  } 
+  arg4 = (int)(val4);
+  sortid_lease_answer(arg1,(char const *)arg2,arg3,arg4);
+  resultobj = SWIG_Py_Void();
+  text_view_close(&view2);
+  return resultobj;
+fail:
+  text_view_close(&view2);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_fail(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  text_view view2 = {
+    0
+  } ;
+  PyObject *swig_obj[2] ;
+  
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_fail", 2, 2, swig_obj)) SWIG_fail;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  {
+    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
+    arg2 = (char *)view2.data;
+    arg3 = view2.size;
+  }
+  sortid_lease_fail(arg1,(char const *)arg2,arg3);
+  resultobj = SWIG_Py_Void();
+  text_view_close(&view2);
+  return resultobj;
+fail:
+  text_view_close(&view2);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_set_store(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_error *arg3 = 0 ;
+  int val2 ;
+  int ecode2 = 0 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[2] ;
+  sortid_status result;
+  
+  arg3 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_lease_set_store", 2, 2, swig_obj)) SWIG_fail;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  ecode2 = SWIG_AsVal_int(swig_obj[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_set_store" "', argument " "2"" of type '" "sortid_store""'");
+  } 
+  arg2 = (sortid_store)(val2);
+  result = (sortid_status)sortid_lease_set_store(arg1,arg2,arg3);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_ready(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  sortid_error *arg2 = 0 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[1] ;
+  sortid_status result;
+  
+  arg2 = &_global_why;
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  result = (sortid_status)sortid_lease_ready(arg1,arg2);
+  resultobj = result == SORTID_OK ? SWIG_Py_Void() : refusal_to_tuple(&_global_why);
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_look(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  sortid_lease_status *arg2 = 0 ;
+  sortid_lease_status status2 ;
+  PyObject *swig_obj[1] ;
+  
+  arg2 = &status2;
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  sortid_lease_look(arg1,arg2);
+  resultobj = SWIG_Py_Void();
+  {
+    Py_SETREF(resultobj, lease_status_to_tuple(arg2));
+    if (!resultobj) SWIG_fail;
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_lease_fields(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_lease *arg1 = 0 ;
+  sortid_field *arg2 = 0 ;
+  sortid_field fields2[SORTID_FIELDS_MAX] ;
+  PyObject *swig_obj[1] ;
+  size_t result;
+  
+  arg2 = fields2;
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    arg1 = lease_argument(swig_obj[0]);
+    if (!arg1) SWIG_fail;
+  }
+  result = sortid_lease_fields(arg1,arg2);
+  resultobj = SWIG_From_size_t((size_t)(result));
+  {
+    Py_SETREF(resultobj, fields_to_dict(arg2, result));
+    if (!resultobj) SWIG_fail;
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
 SWIGINTERN PyObject *_wrap_sortid_testing_new(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   char *arg1 = 0 ;
@@ -4574,6 +4973,7 @@ fail:
 static PyMethodDef SwigMethods[] = {
 	 { "sortid_version", _wrap_sortid_version, METH_NOARGS, NULL},
 	 { "sortid_format_time", _wrap_sortid_format_time, METH_O, NULL},
+	 { "sortid_parse_duration", _wrap_sortid_parse_duration, METH_O, NULL},
 	 { "sortid_form_name", _wrap_sortid_form_name, METH_O, NULL},
 	 { "sortid_scheme_name", _wrap_sortid_scheme_name, METH_O, NULL},
 	 { "sortid_scheme_new", _wrap_sortid_scheme_new, METH_O, NULL},
@@ -4590,6 +4990,16 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_fields", _wrap_sortid_fields, METH_O, NULL},
 	 { "sortid_build", _wrap_sortid_build, METH_VARARGS, NULL},
 	 { "sortid_identify", _wrap_sortid_identify, METH_VARARGS, NULL},
+	 { "sortid_lease_new", _wrap_sortid_lease_new, METH_VARARGS, NULL},
+	 { "sortid_lease_close", _wrap_sortid_lease_close, METH_O, NULL},
+	 { "sortid_lease_free", _wrap_sortid_lease_free, METH_O, NULL},
+	 { "sortid_lease_next", _wrap_sortid_lease_next, METH_O, NULL},
+	 { "sortid_lease_answer", _wrap_sortid_lease_answer, METH_VARARGS, NULL},
+	 { "sortid_lease_fail", _wrap_sortid_lease_fail, METH_VARARGS, NULL},
+	 { "sortid_lease_set_store", _wrap_sortid_lease_set_store, METH_VARARGS, NULL},
+	 { "sortid_lease_ready", _wrap_sortid_lease_ready, METH_O, NULL},
+	 { "sortid_lease_look", _wrap_sortid_lease_look, METH_O, NULL},
+	 { "sortid_lease_fields", _wrap_sortid_lease_fields, METH_O, NULL},
 	 { "sortid_testing_new", _wrap_sortid_testing_new, METH_VARARGS, NULL},
 	 { "sortid_testing_set_clock", _wrap_sortid_testing_set_clock, METH_VARARGS, NULL},
 	 { NULL, NULL, 0, NULL }
@@ -4601,6 +5011,7 @@ static PyMethodDef SwigMethods[] = {
 static swig_type_info _swigt__p_char = {"_p_char", "char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_int = {"_p_int", "int32_t *|int_fast16_t *|int_fast32_t *|int_least32_t *|intptr_t *|int *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_long_long = {"_p_long_long", "int64_t *|int_fast64_t *|int_least64_t *|intmax_t *|sortid_time *|long long *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_p_sortid_lease = {"_p_p_sortid_lease", "sortid_lease **|struct sortid_lease **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **|struct sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
@@ -4611,6 +5022,10 @@ static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease = {"_p_sortid_lease", "sortid_lease *|struct sortid_lease *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_status = {"_p_sortid_lease_status", "sortid_lease_status *|struct sortid_lease_status *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_step = {"_p_sortid_lease_step", "sortid_lease_step *|enum sortid_lease_step *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_lease_task = {"_p_sortid_lease_task", "sortid_lease_task *|struct sortid_lease_task *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_match = {"_p_sortid_match", "sortid_match *|struct sortid_match *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_notation = {"_p_sortid_notation", "sortid_notation *|enum sortid_notation *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_option = {"_p_sortid_option", "sortid_option *|struct sortid_option *", 0, 0, (void*)0, 0};
@@ -4621,6 +5036,7 @@ static swig_type_info _swigt__p_sortid_setting = {"_p_sortid_setting", "sortid_s
 static swig_type_info _swigt__p_sortid_state = {"_p_sortid_state", "sortid_state *|struct sortid_state *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_state_kind = {"_p_sortid_state_kind", "sortid_state_kind *|enum sortid_state_kind *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_status = {"_p_sortid_status", "sortid_status *|enum sortid_status *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_store = {"_p_sortid_store", "sortid_store *|enum sortid_store *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_char = {"_p_unsigned_char", "uint8_t *|uint_fast8_t *|uint_least8_t *|unsigned char *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_int = {"_p_unsigned_int", "uint32_t *|uint_fast16_t *|uint_fast32_t *|uint_least32_t *|uintptr_t *|unsigned int *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_long_long = {"_p_unsigned_long_long", "uint64_t *|uint_fast64_t *|uint_least64_t *|uintmax_t *|unsigned long long *", 0, 0, (void*)0, 0};
@@ -4630,6 +5046,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_char,
   &_swigt__p_int,
   &_swigt__p_long_long,
+  &_swigt__p_p_sortid_lease,
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_short,
   &_swigt__p_signed_char,
@@ -4640,6 +5057,10 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_form,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
+  &_swigt__p_sortid_lease,
+  &_swigt__p_sortid_lease_status,
+  &_swigt__p_sortid_lease_step,
+  &_swigt__p_sortid_lease_task,
   &_swigt__p_sortid_match,
   &_swigt__p_sortid_notation,
   &_swigt__p_sortid_option,
@@ -4650,6 +5071,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_state,
   &_swigt__p_sortid_state_kind,
   &_swigt__p_sortid_status,
+  &_swigt__p_sortid_store,
   &_swigt__p_unsigned_char,
   &_swigt__p_unsigned_int,
   &_swigt__p_unsigned_long_long,
@@ -4659,6 +5081,7 @@ static swig_type_info *swig_type_initial[] = {
 static swig_cast_info _swigc__p_char[] = {  {&_swigt__p_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_int[] = {  {&_swigt__p_int, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_long_long[] = {  {&_swigt__p_long_long, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_p_sortid_lease[] = {  {&_swigt__p_p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
@@ -4669,6 +5092,10 @@ static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0,
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease[] = {  {&_swigt__p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_status[] = {  {&_swigt__p_sortid_lease_status, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_step[] = {  {&_swigt__p_sortid_lease_step, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_lease_task[] = {  {&_swigt__p_sortid_lease_task, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_match[] = {  {&_swigt__p_sortid_match, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_notation[] = {  {&_swigt__p_sortid_notation, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_option[] = {  {&_swigt__p_sortid_option, 0, 0, 0},{0, 0, 0, 0}};
@@ -4679,6 +5106,7 @@ static swig_cast_info _swigc__p_sortid_setting[] = {  {&_swigt__p_sortid_setting
 static swig_cast_info _swigc__p_sortid_state[] = {  {&_swigt__p_sortid_state, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_state_kind[] = {  {&_swigt__p_sortid_state_kind, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_status[] = {  {&_swigt__p_sortid_status, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_store[] = {  {&_swigt__p_sortid_store, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_char[] = {  {&_swigt__p_unsigned_char, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_int[] = {  {&_swigt__p_unsigned_int, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_long_long[] = {  {&_swigt__p_unsigned_long_long, 0, 0, 0},{0, 0, 0, 0}};
@@ -4688,6 +5116,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_char,
   _swigc__p_int,
   _swigc__p_long_long,
+  _swigc__p_p_sortid_lease,
   _swigc__p_p_sortid_scheme,
   _swigc__p_short,
   _swigc__p_signed_char,
@@ -4698,6 +5127,10 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_form,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
+  _swigc__p_sortid_lease,
+  _swigc__p_sortid_lease_status,
+  _swigc__p_sortid_lease_step,
+  _swigc__p_sortid_lease_task,
   _swigc__p_sortid_match,
   _swigc__p_sortid_notation,
   _swigc__p_sortid_option,
@@ -4708,6 +5141,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_state,
   _swigc__p_sortid_state_kind,
   _swigc__p_sortid_status,
+  _swigc__p_sortid_store,
   _swigc__p_unsigned_char,
   _swigc__p_unsigned_int,
   _swigc__p_unsigned_long_long,
@@ -5363,6 +5797,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   
   SWIG_InstallConstants(d,swig_const_table);
   
+  SWIG_Python_SetConstant(d, "SECOND",SWIG_From_long_SS_long((long long)(SORTID_SECOND)));
   SWIG_Python_SetConstant(d, "NOW",SWIG_From_long_SS_long((long long)(SORTID_NOW)));
   SWIG_Python_SetConstant(d, "SORTID_VERSION",SWIG_FromCharPtr("0.1.0"));
   SWIG_Python_SetConstant(d, "SORTID_OK",SWIG_From_int((int)(SORTID_OK)));
@@ -5378,6 +5813,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_REASON_UNKNOWN_SCHEME",SWIG_From_int((int)(SORTID_REASON_UNKNOWN_SCHEME)));
   SWIG_Python_SetConstant(d, "SORTID_REASON_UNKNOWN_OPTION",SWIG_From_int((int)(SORTID_REASON_UNKNOWN_OPTION)));
   SWIG_Python_SetConstant(d, "SORTID_REASON_BAD_WORD",SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_LEASE_DUE",SWIG_From_int((int)(SORTID_REASON_LEASE_DUE)));
   SWIG_Python_SetConstant(d, "SORTID_TIME_SIZE",SWIG_From_int((int)(32)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_INT",SWIG_From_int((int)(SORTID_FORM_INT)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_UUID",SWIG_From_int((int)(SORTID_FORM_UUID)));
@@ -5433,6 +5869,17 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_STATE_BACKFILL",SWIG_From_int((int)(SORTID_STATE_BACKFILL)));
   SWIG_Python_SetConstant(d, "SORTID_STATE_LEASE",SWIG_From_int((int)(SORTID_STATE_LEASE)));
   SWIG_Python_SetConstant(d, "SORTID_STATE_TICKET",SWIG_From_int((int)(SORTID_STATE_TICKET)));
+  SWIG_Python_SetConstant(d, "SORTID_STORE_POSTGRESQL",SWIG_From_int((int)(SORTID_STORE_POSTGRESQL)));
+  SWIG_Python_SetConstant(d, "SORTID_STORE_MYSQL",SWIG_From_int((int)(SORTID_STORE_MYSQL)));
+  SWIG_Python_SetConstant(d, "SORTID_STORE_SQLITE",SWIG_From_int((int)(SORTID_STORE_SQLITE)));
+  SWIG_Python_SetConstant(d, "SORTID_STORE_RECORDS",SWIG_From_int((int)(SORTID_STORE_RECORDS)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_TO_FOLDER",SWIG_From_int((int)(SORTID_LEASE_TO_FOLDER)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_REST",SWIG_From_int((int)(SORTID_LEASE_REST)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_READ",SWIG_From_int((int)(SORTID_LEASE_READ)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_WRITE",SWIG_From_int((int)(SORTID_LEASE_WRITE)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_NOTE",SWIG_From_int((int)(SORTID_LEASE_NOTE)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_WARN",SWIG_From_int((int)(SORTID_LEASE_WARN)));
+  SWIG_Python_SetConstant(d, "SORTID_LEASE_END",SWIG_From_int((int)(SORTID_LEASE_END)));
   return 0;
 }
 

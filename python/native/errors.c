@@ -15,3 +15,7 @@ static PyObject *error_class(sortid_status status) {
 PyObject *raise_failure(const sortid_error *why) {
     return PyErr_Format(error_class(why->status), "%s", why->message);
 }
+
+static PyObject *error_new(const sortid_error *why) {
+    return PyObject_CallFunction(error_class(why->status), "s", why->message);
+}

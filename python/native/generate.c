@@ -6,11 +6,12 @@ static int wait_for_core(const SchemeObject *scheme, sortid_time at) {
     PyThreadState *thread = PyEval_SaveThread();
     sortid_status status = sortid_wait(scheme->handle, at, &why);
     PyEval_RestoreThread(thread);
-    if (status != SORTID_OK) {
-        raise_failure(&why);
-        return -1;
-    }
-    return PyErr_CheckSignals();
+    if (status == SORTID_OK)
+        return PyErr_CheckSignals();
+    if (why.reason == SORTID_REASON_LEASE_DUE)
+        return serve_leases();
+    raise_failure(&why);
+    return -1;
 }
 
 /* Writes up to `count` ids, at least one unless none is asked for. Returns how many, or -1. */

@@ -65,6 +65,12 @@ PyObject *column_to_dict(const sortid_column *column);
 PyObject *fields_to_dict(const sortid_field *fields, size_t count);
 PyObject *matches_to_list(const sortid_match *matches, size_t count);
 
+PyObject *lease_wrap(sortid_lease *handle);
+sortid_lease *lease_argument(PyObject *argument);
+PyObject *task_to_tuple(const sortid_lease_task *task);
+PyObject *refusal_to_tuple(const sortid_error *why);
+PyObject *lease_status_to_tuple(const sortid_lease_status *status);
+
 PyObject *PyInit_swig_calls(void);
 
 #endif

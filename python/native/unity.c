@@ -8,6 +8,7 @@
 #include "times.c"
 #include "uuids.c"
 #include "values.c"
+#include "lease.c"
 
 #include "generate.c"
 #include "id.c"

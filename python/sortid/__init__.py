@@ -23,6 +23,13 @@ from ._errors import (
 from ._methods import add_methods as _add_methods
 from ._native import Id, Scheme
 
+TYPE_CHECKING = False  # typing and datetime are slow to import
+if TYPE_CHECKING:
+    from datetime import timedelta
+
+    from ._lease import Lease
+del TYPE_CHECKING
+
 __version__ = _native.sortid_version()
 
 __all__ = [
@@ -37,6 +44,7 @@ __all__ = [
     "StateError",
     "UnsupportedError",
     "identify",
+    "lease",
     "reseed",
     "scheme",
 ]
@@ -68,6 +76,26 @@ def _restore_scheme(spec: str, origin: str, /) -> Scheme[object]:
 def identify(text: str, /) -> list[Id[object]]:
     """Return what a text could be, likeliest first. These are guesses, and there may be none."""
     return _native.sortid_identify(text, _native.NOW)
+
+
+def lease(
+    spec: str,
+    store: object,
+    lease_time: "str | float | timedelta | None" = None,
+    schema: str | None = None,
+) -> "Lease":
+    """Take a worker number from a database, so that no two processes make the same id.
+
+        held = lease("snowflake datacenter=lease worker=lease", "postgresql://host/database")
+        held.scheme()
+
+    `store` is a URL, a SQLAlchemy engine, or a function that opens a new connection. Each process
+    claims at its first id, renews in the background, and gives the worker back when it exits.
+    """
+    from ._lease import Lease
+    from ._stores import store_of
+
+    return Lease(spec, store_of(store), lease_time, schema)
 
 
 def reseed() -> None:

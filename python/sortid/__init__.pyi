@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import date, timedelta
 from os import PathLike
 from typing import Any, Literal, SupportsIndex, TypeAlias, overload
@@ -13,7 +14,9 @@ from ._errors import (
     StateError,
     UnsupportedError,
 )
+from ._lease import Lease
 from ._native import Id, Scheme
+from ._stores import Engine
 
 __all__ = [
     "ClockError",
@@ -27,6 +30,7 @@ __all__ = [
     "StateError",
     "UnsupportedError",
     "identify",
+    "lease",
     "reseed",
     "scheme",
 ]
@@ -97,4 +101,10 @@ def scheme(spec: _UUIDName, /, *, form: None = None, **options: _Option) -> Sche
 def scheme(spec: str, /, **options: _Option) -> Scheme[Any]: ...
 def _restore_scheme(spec: str, origin: str, /) -> Scheme[Any]: ...
 def identify(text: str, /) -> list[Id[Any]]: ...
+def lease(
+    spec: str,
+    store: str | Engine | Callable[[], object],
+    lease_time: str | float | timedelta | None = None,
+    schema: str | None = None,
+) -> Lease: ...
 def reseed() -> None: ...
