@@ -7,6 +7,7 @@ require_relative "active_record/column"
 require_relative "active_record/type"
 require_relative "active_record/in_list"
 require_relative "active_record/period"
+require_relative "active_record/leases"
 require_relative "active_record/model"
 require_relative "active_record/shift"
 require_relative "active_record/migration"
@@ -21,8 +22,12 @@ module Sortid
       ::ActiveRecord::Migration.include(Migration)
       ::ActiveRecord::ConnectionAdapters::TableDefinition.include(TableMethods)
       ::ActiveRecord::ConnectionAdapters::Table.include(TableMethods)
+      ::ActiveRecord::ConnectionAdapters::AbstractAdapter.prepend(Leases::SpareTable)
+      ::ActiveRecord::SchemaDumper.singleton_class.prepend(Leases::OmitTable)
+      ::ActiveRecord::SchemaDumper.ignore_tables += [Leases::TABLE]
     end
 
-    private_constant :Storage, :Column, :InList, :Period, :Shift, :Model, :Migration, :TableMethods
+    private_constant :Storage, :Column, :InList, :Period, :Shift, :Model, :Migration, :TableMethods,
+                     :Leases
   end
 end

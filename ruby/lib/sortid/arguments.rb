@@ -60,7 +60,7 @@ module Sortid
       end
 
       def schema(name)
-        nil.equal?(name) ? "" : text(Symbol === name ? name.name : name, "a schema")
+        text(Symbol === name || nil.equal?(name) ? name.to_s : name, "a schema")
       end
 
       private

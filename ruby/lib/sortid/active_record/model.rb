@@ -16,15 +16,29 @@ module Sortid
       end
 
       # Makes an attribute, such as a foreign key, an id of +spec+. In JSON it is a String, unless
-      # +json+ is +:value+.
-      def sortid_attribute(name, spec, column_form: nil, generate: false, json: :string)
+      # +json+ is +:value+. With +lease+, its ids are made under a lease from the model's database.
+      def sortid_attribute(name, spec, column_form: nil, generate: false, json: :string, # rubocop:disable Metrics/ParameterLists
+                           lease: false)
         raise ArgumentError, "json must be :string or :value" unless %i[string value].include?(json)
 
         type = Type.new(spec, column_form: column_form)
+        Leases.check(type.scheme, lease, generate)
         extend ColumnCheck
         attribute(name, type)
-        before_create(prepend: true) { self[name] ||= type.scheme.gen } if generate
+        if generate
+          before_create(prepend: true) do
+            self[name] ||= (lease ? Leases.for(self.class, type.scheme) : type).scheme.gen
+          end
+        end
         include JsonString.new(name.to_s, type.scheme) if json == :string
+      end
+
+      # The Lease that <tt>lease: true</tt> uses for an attribute.
+      def sortid_lease(name = primary_key)
+        type = type_for_attribute(name.to_s)
+        raise ArgumentError, "#{name} is not a sortid attribute" unless type.is_a?(Type)
+
+        Leases.for(self, type.scheme)
       end
 
       # A column of another type, such as one that still awaits its migration, would be misread.

@@ -27,7 +27,7 @@ module Sortid
 
         private
 
-        # The driver would pass over a misspelt option, and connect without the TLS that it asks for.
+        # The driver would pass over a misspelt option, even one that asks for TLS.
         def options_from(url, query)
           unless (query.keys - OPTIONS - IDLE_OPTIONS).empty?
             url.refuse("has an unknown option; those for MySQL are #{OPTIONS.join(", ")}")

@@ -11,7 +11,7 @@ module Sortid
         def settings_from(url)
           path = url.decode(url.text[%r{\Asqlite:///([^?]*)\z}, 1].to_s)
           if path.empty? || path.start_with?(":memory:", "file:")
-            url.refuse("must name a file, without options: sqlite:///relative or sqlite:////absolute")
+            url.refuse("must name a file, without options, as in sqlite:///leases.db")
           end
           { path: File.absolute_path(path) }
         end
