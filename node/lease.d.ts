@@ -12,10 +12,10 @@ export interface Connection {
 export type Pool = Connection & ({ totalCount: number } | { getConnection: unknown });
 
 /**
- * A `postgresql://` or `mysql://` URL; a pool, whose settings the lease uses for a connection of its
- * own; or a function that opens a new connection, which the lease closes.
+ * A `postgresql://` or `mysql://` URL, as text or a `URL`; a pool, whose settings the lease uses
+ * for a connection of its own; or a function that opens a new one, which the lease closes.
  */
-export type Store = string | URL | Pool | (() => Connection | PromiseLike<Connection>);
+export type Store = string | { href: string } | Pool | (() => Connection | PromiseLike<Connection>);
 
 export interface LeaseOptions {
   /** How long a worker stays taken after its last renewal: from 1 s to 24 h, and 30 s by default. */

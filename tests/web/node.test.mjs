@@ -6,6 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
+import * as esbuild from "esbuild";
 import {
   APP,
   PACKAGE,
@@ -44,6 +45,18 @@ test("the fallback says so once, with the cause", async () => {
   assert.match(stderr, /no addon for/);
 });
 
+test("sortid/lease bundles without a driver, and then names the one to install", async () => {
+  const outfile = path.join(APP, "lease-bundle.cjs");
+  const contents = `require("sortid/lease").lease("snowflake worker=lease", process.argv[2])
+    .catch((error) => console.log(error.message))`;
+  const stdin = { contents, resolveDir: APP };
+  const { warnings } = await esbuild.build({ stdin, outfile, bundle: true, platform: "node" });
+  assert.deepEqual(warnings, []);
+  fs.copyFileSync(path.join(PACKAGE, "node/wasm/node.wasm"), path.join(APP, "node.wasm"));
+  const { stdout } = await run(process.execPath, outfile, "postgresql://127.0.0.1:1/none");
+  assert.match(stdout, /npm install pg/);
+});
+
 test("the packed module is core.wasm", () => {
   const { hex } = requireInApp(path.join(PACKAGE, "node/wasm/core-packed.js"));
   assert.ok(fs.readFileSync(path.join(PACKAGE, "node/wasm/core.wasm"), "hex") === hex);
@@ -51,7 +64,9 @@ test("the packed module is core.wasm", () => {
 
 test("the module imports nothing from WASI, and libc's notice goes wherever it does", () => {
   const read = (file) => fs.readFileSync(path.resolve(PACKAGE, "node/wasm", file));
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(read("core.wasm")));
+  const imports = ["core.wasm", "node.wasm"].flatMap((file) =>
+    WebAssembly.Module.imports(new WebAssembly.Module(read(file))),
+  );
   assert.deepEqual(new Set(imports.map(({ module }) => module)), new Set(["host"]));
   for (const file of ["NOTICE", "core-packed.js", process.env.SORTID_INSPECTOR]) {
     assert.ok(read(file).includes("Rich Felker"), file);

@@ -82,11 +82,24 @@ COLD sortid_status holding_refuse_closed(sortid_error *why) {
                 "the lease is closed, and its worker may be another's; take a new lease");
 }
 
+/* One thread's lease may be unclaimed or overdue while another's can serve. */
+COLD holding *holding_first_running(holding *first) {
+    sortid_time now = clock_wall();
+    for (holding *held = first; held; held = held->next) {
+        holding_refresh(held);
+        if (held->status.floor <= now && now < held->status.ceiling)
+            return held;
+    }
+    return first;
+}
+
 sortid_status holding_for(const sortid_scheme *scheme, space *here, holding **out,
                           sortid_error *why) {
     holding *own = scheme->binding->holding;
     *out = own && !own->is_for_folder ? own : here->holdings;
     if (*out) {
+        if (RARELY(*out != own && (*out)->next))
+            *out = holding_first_running(*out);
         holding_refresh(*out);
         return (*out)->status.is_open ? SORTID_OK : holding_refuse_closed(why);
     }
