@@ -103,7 +103,8 @@ def test_a_second_table_in_use_stops_renewals_until_one_is_named(
     first.logged(complaint)
     eventually(lambda: not first.is_ready())
     assert re.search(complaint, outcome(lease(db.url(bob))))
-    lease(db.url(ann), "--lease-schema", bob).logged("leased .*worker=1")
+    # Workers 0 and 1 still run in the first table.
+    lease(db.url(ann), "--lease-schema", bob).logged("leased .*worker=[12]")
 
 
 def test_a_named_table_keeps_clear_of_workers_that_run_in_another(db: Database, lease: Lease) -> None:

@@ -121,7 +121,8 @@ static sortid_status exchange_lack_table(sortid_lease *lease, sortid_error *why)
         return SORTID_OK;
     }
     if (life->has_created)
-        return FAIL(why, STATE, "%s", life->creation_failure.message);
+        return FAIL(why, STATE, "the lease store cannot be read: %s",
+                    life->creation_failure.message);
     memcpy(life->candidate, *lease->named_schema ? lease->named_schema : life->schema,
            sizeof life->candidate);
     life->stage =
