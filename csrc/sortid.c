@@ -55,6 +55,7 @@
 #include "core/state/record.c"
 #include "core/state/release.c"
 #include "core/state/space.c"
+#include "core/state/steering.c"
 #include "core/state/timeline.c"
 
 #include "core/lease/claim.c"
@@ -80,6 +81,7 @@
 #include "core/generate/scheme.c"
 #include "core/generate/sequence.c"
 #include "core/generate/shortcut.c"
+#include "core/generate/steered.c"
 #include "core/generate/testing.c"
 #include "core/generate/wait.c"
 

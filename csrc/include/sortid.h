@@ -44,7 +44,9 @@ enum sortid_reason {
     SORTID_REASON_UNKNOWN_SCHEME = 1, /* `position` and `length` mark its name in the spec */
     SORTID_REASON_UNKNOWN_OPTION = 2, /* likewise; sortid_spec_options lists the known ones */
     SORTID_REASON_BAD_WORD = 3,       /* `position` is its index in sortid_unix_ms_many's column */
-    SORTID_REASON_LEASE_DUE = 4 /* let the process's leases take their next steps, then try again */
+    SORTID_REASON_LEASE_DUE =
+        4,                      /* let the process's leases take their next steps, then try again */
+    SORTID_REASON_CLOCK_DUE = 5 /* call sortid_testing_tell_time, then try again */
 };
 
 typedef struct sortid_error {
@@ -530,6 +532,22 @@ SORTID_API sortid_status sortid_testing_new(const char *spec, size_t len, sortid
 /* Moves such a scheme's clock. UNSUPPORTED for any other scheme, and RANGE for a bad time. */
 SORTID_API sortid_status sortid_testing_set_clock(const sortid_scheme *scheme, sortid_time now,
                                                   sortid_error *why);
+
+enum sortid_clock_flag {
+    SORTID_CLOCK_SEEDED = 1, /* randomness comes from `seed`, not from the system */
+    SORTID_CLOCK_ASKS = 2    /* `now` is unused: each call for live ids needs its own reading */
+};
+
+/* Until sortid_testing_end_clock, all other schemes of the process follow a clock that stands at
+ * `now`. They have fresh private state and need no file or lease; a leased field is 0. With
+ * SORTID_CLOCK_ASKS, sortid_wait fails with SORTID_REASON_CLOCK_DUE whenever it needs a reading. Of
+ * several such clocks, the latest counts. RANGE for a bad time. */
+SORTID_API sortid_status sortid_testing_use_clock(sortid_time now, uint64_t seed, unsigned flags,
+                                                  uint64_t *token, sortid_error *why);
+/* Gives the latest clock a reading, and does nothing if there is none. RANGE for a bad time. */
+SORTID_API sortid_status sortid_testing_tell_time(sortid_time now, sortid_error *why);
+/* Ends the clock that has this token, if it has not ended yet. */
+SORTID_API void sortid_testing_end_clock(uint64_t token);
 
 #ifdef __cplusplus
 }

@@ -12,6 +12,7 @@ void add_tests(Suite *suite) {
     add_vector_tests(suite);
     add_property_tests(suite);
     add_order_tests(suite);
+    add_steering_tests(suite);
     add_spec_tests(suite);
     add_column_tests(suite);
 }

@@ -34,6 +34,7 @@ TCase *add_case_with_state(Suite *suite, const char *name);
 void add_vector_tests(Suite *suite);
 void add_property_tests(Suite *suite);
 void add_order_tests(Suite *suite);
+void add_steering_tests(Suite *suite);
 void add_spec_tests(Suite *suite);
 void add_column_tests(Suite *suite);
 void add_thread_tests(Suite *suite);

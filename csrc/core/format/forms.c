@@ -213,6 +213,14 @@ HOT sortid_status parse_bits(const sortid_scheme *scheme, const char *text, size
 
 static sortid_status parse_typeid(const sortid_scheme *scheme, const char *text, size_t len,
                                   sortid_id *out, sortid_error *why) {
+    u192 uuid;
+    /* Old links hold the plain UUID. No TypeID reads as one, since a prefix ends in an underscore.
+     */
+    if ((scheme->options_given & OPTION_ACCEPT) && len >= 32 && !memchr(text, '_', len) &&
+        codec_read(&uuid_codec, text, len, UUID_WIDTH, &uuid)) {
+        id_store(scheme, uuid, out);
+        return SORTID_OK;
+    }
     size_t body = (size_t)least(len, SORTID_TEXT_SIZE);
     while (body > 0 && text[body - 1] != '_')
         body--;

@@ -11,6 +11,7 @@
 void scheme_take_defaults(sortid_scheme *scheme, const format *row) {
     sortid_info *info = &scheme->info;
     scheme->format = row;
+    scheme->quirks = row->quirks;
     info->name = row->name;
     info->summary = row->summary;
     info->origin = scheme->origin_name;

@@ -34,7 +34,8 @@ enum option_flag {
     OPTION_ORDER = 1 << 11,
     OPTION_MAX_DRIFT = 1 << 12,
     OPTION_STATE = 1 << 13,
-    OPTION_BACKFILL = 1 << 14
+    OPTION_BACKFILL = 1 << 14,
+    OPTION_ACCEPT = 1 << 15
 };
 
 enum quirk {
@@ -134,6 +135,7 @@ struct sortid_scheme {
     decoder decode;
     unsigned width;
     unsigned prefix_len;
+    uint32_t quirks;
     uint32_t outputs; /* a bit for each sortid_output that suits the format */
 
     u192 all;                          /* every bit of the format */
@@ -168,7 +170,7 @@ struct sortid_scheme {
     char field_names[SORTID_FIELDS_MAX][FIELD_NAME_SIZE];
     char identity[80], space_name[17], origin_name[17];
     char *spec, *state_path;
-    binding own_binding;
+    binding own_binding; /* stays last: a copy of a scheme ends here */
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `part` is a name to declare
@@ -182,7 +184,7 @@ HOT bool scheme_has_trait(const sortid_scheme *scheme, uint32_t trait) {
 }
 
 HOT bool scheme_has_quirk(const sortid_scheme *scheme, uint32_t quirk) {
-    return (scheme->format->quirks & quirk) != 0;
+    return (scheme->quirks & quirk) != 0;
 }
 
 /* Gives a zeroed scheme the defaults of a row, for a spec's options to change. */

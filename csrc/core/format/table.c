@@ -137,7 +137,7 @@ static const format formats[] = {
         .name = "typeid", .summary = "A type prefix and a UUID v7 in base 32",
         .family = "uuid", .segments = UUID7_SEGMENTS,
         .tick = SORTID_MILLISECOND, .traits = SORTID_PREFIXED, .quirks = HOLDS_ANY_UUID,
-        AS_TEXT(typeid_codec), .method = METHOD_GAPS, .options = OPTION_PREFIX | ORDERED,
+        AS_TEXT(typeid_codec), .method = METHOD_GAPS, .options = OPTION_PREFIX | OPTION_ACCEPT | ORDERED,
     },
     {
         .name = "uuid1", .summary = "UUID of time and node; does not sort",
@@ -181,7 +181,7 @@ static const format formats[] = {
     {
         .name = "uuid7", .summary = "UUID of Unix time and 74 random bits",
         .segments = UUID7_SEGMENTS, .tick = SORTID_MILLISECOND,
-        AS_UUID, .method = METHOD_GAPS, .options = ORDERED,
+        AS_UUID, .method = METHOD_GAPS, .options = OPTION_ACCEPT | ORDERED,
     },
     {
         .name = "uuid8", .summary = "UUID of 122 bits of your choice",

@@ -104,6 +104,19 @@ COLD sortid_status make_ids_in_sandbox(request *call, sortid_output output, void
     return status;
 }
 
+/* Busy also if the clock has just ended; the caller then asks again. */
+COLD sortid_status make_ids_steered(request *call, sortid_output output, void *out, size_t count,
+                                    size_t *made) {
+    sortid_scheme copy;
+    steering *clock = steering_lock();
+    sortid_status status = clock ? steered_start(clock, call, &copy) : SORTID_BUSY;
+    if (status == SORTID_OK)
+        status = make_ids(call, output, out, count, made);
+    steering_unlock();
+    call->scheme = NULL;
+    return status;
+}
+
 HOT bool can_output(const sortid_scheme *scheme, sortid_output output) {
     return (unsigned)output <= SORTID_OUTPUT_WORDS && (scheme->outputs >> output & 1);
 }
@@ -137,11 +150,15 @@ NOT_INLINED sortid_status make_any(const sortid_scheme *scheme, sortid_time at,
     *made = 0;
     TRY(check_output(scheme, output, count, why));
     request_start(&call, scheme, at, ids, why);
-    if (!scheme->sandbox)
+    sortid_status status;
+    if (RARELY(scheme->sandbox)) {
+        status = make_ids_in_sandbox(&call, output, out, count, made);
+    } else if (RARELY(steering_is_on())) {
+        status = make_ids_steered(&call, output, out, count, made);
+    } else {
         TRY(random_prepare(call.random, call.fork_stamp, why));
-    sortid_status status = RARELY(scheme->sandbox)
-                               ? make_ids_in_sandbox(&call, output, out, count, made)
-                               : make_ids(&call, output, out, count, made);
+        status = make_ids(&call, output, out, count, made);
+    }
     if (RARELY(status != SORTID_OK && status != SORTID_BUSY))
         *made = 0;
     return status;
@@ -151,7 +168,7 @@ HOT sortid_status try_generate(const sortid_scheme *scheme, sortid_time at, sort
                                void *out, size_t count, size_t *made, sortid_error *why) {
     u192 id;
     if (RARELY(count != 1 || at != SORTID_NOW || !scheme->shortcut || !can_output(scheme, output) ||
-               !shortcut_id(scheme, &id)))
+               steering_is_on() || !shortcut_id(scheme, &id)))
         return make_any(scheme, at, output, out, count, made, why);
     *made = 1;
     write_ids(scheme, &id, 1, output, out, 0);
@@ -179,7 +196,20 @@ static sortid_status wait_in_sandbox(request *call, maker make) {
     return status;
 }
 
+static sortid_status wait_steered(const sortid_scheme *scheme, sortid_time at, sortid_error *why) {
+    const steering *clock = steering_lock();
+    bool is_due = clock && steered_needs_reading(clock, scheme, at);
+    steering_unlock();
+    if (!is_due)
+        return SORTID_OK;
+    return error_with_reason(
+        FAIL(why, CLOCK, "a test's clock is in use, and has not told the time"),
+        SORTID_REASON_CLOCK_DUE, 0, 0, why);
+}
+
 sortid_status sortid_wait(const sortid_scheme *scheme, sortid_time at, sortid_error *why) {
+    if (steering_is_on() && !scheme->sandbox)
+        return wait_steered(scheme, at, why);
     maker make = maker_for(scheme, at);
     if (!make || !scheme->draws_positions || make == narrow_given)
         return SORTID_OK;

@@ -1,7 +1,7 @@
 /* The ways of making ids. Each has a file, which says how it works. */
 #pragma once
 
-#include "../state/space.h"
+#include "../state/steering.h"
 
 /* ---- counter.c ---- */
 
@@ -59,6 +59,8 @@ INTERNAL sortid_status narrow_given(request *call);
 
 INTERNAL sortid_status numbered_live(request *call);
 INTERNAL sortid_status numbered_backfill(request *call);
+/* The lowest ticket of the scheme's series above `last`, or 0 if none is left. */
+INTERNAL uint64_t ticket_after(const sortid_info *info, uint64_t last);
 INTERNAL sortid_status ticket_live(request *call);
 INTERNAL sortid_status narrow_shared(request *call);
 
@@ -66,6 +68,13 @@ INTERNAL sortid_status narrow_shared(request *call);
 
 INTERNAL_HOT bool shortcut_id(const sortid_scheme *scheme, u192 *id);
 INTERNAL shortcut shortcut_for(const sortid_scheme *scheme);
+
+/* ---- steered.c ---- */
+
+INTERNAL bool steered_needs_reading(const steering *clock, const sortid_scheme *scheme,
+                                    sortid_time at);
+/* Turns the request to `copy`, which it fills in. SORTID_BUSY while the clock needs a reading. */
+INTERNAL sortid_status steered_start(steering *clock, request *call, sortid_scheme *copy);
 
 /* ---- wait.c ---- */
 

@@ -220,8 +220,7 @@ static sortid_status numbered_backfill_locked(request *call, space *here) {
     }
 }
 
-/* The lowest ticket of the scheme's series above `last`, or 0 if none is left. */
-static uint64_t ticket_after(const sortid_info *info, uint64_t last) {
+uint64_t ticket_after(const sortid_info *info, uint64_t last) {
     if (last < info->offset)
         return info->offset;
     uint64_t ticket = last + (info->step - (last - info->offset) % info->step);

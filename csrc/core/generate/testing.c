@@ -3,6 +3,7 @@
 #include "../base/error.h"
 #include "../state/memory.h"
 #include "../state/record.h"
+#include "../state/steering.h"
 #include "scheme.h"
 
 /* One block, which the scheme frees. */
@@ -10,12 +11,6 @@ typedef struct testing_state {
     sandbox box;
     state_record record;
 } testing_state;
-
-static sortid_status check_clock_setting(sortid_time now, sortid_error *why) {
-    if (now <= INT64_MIN + 1 || now == INT64_MAX)
-        return FAIL(why, RANGE, "the clock must be set within 29,000 years of 1970");
-    return SORTID_OK;
-}
 
 static sortid_status attach_sandbox(sortid_scheme *scheme, sortid_time now, uint64_t seed,
                                     sortid_error *why) {
@@ -42,7 +37,7 @@ static sortid_status attach_sandbox(sortid_scheme *scheme, sortid_time now, uint
 sortid_status sortid_testing_new(const char *spec, size_t len, sortid_time now, uint64_t seed,
                                  sortid_scheme **out, sortid_error *why) {
     *out = NULL;
-    TRY(check_clock_setting(now, why));
+    TRY(steering_check_time(now, why));
     TRY(scheme_create(spec, len, out, why));
     return scheme_keep_or_free(out, attach_sandbox(*out, now, seed, why));
 }
@@ -51,7 +46,7 @@ sortid_status sortid_testing_set_clock(const sortid_scheme *scheme, sortid_time 
                                        sortid_error *why) {
     if (!scheme->sandbox)
         return FAIL(why, UNSUPPORTED, "only a scheme from the testing module has a clock to set");
-    TRY(check_clock_setting(now, why));
+    TRY(steering_check_time(now, why));
     lock_take(&scheme->sandbox->lock, fork_stamp_now());
     scheme->sandbox->now = now;
     lock_release(&scheme->sandbox->lock);

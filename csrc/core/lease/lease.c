@@ -3,6 +3,7 @@
 #include "../base/error.h"
 #include "../codec/iso8601.h"
 #include "../format/time.h"
+#include "../state/steering.h"
 
 #define DEFAULT_LEASE_TIME (30 * SORTID_SECOND)
 #define FEWEST_TICKS 4
@@ -94,6 +95,8 @@ void sortid_lease_free(sortid_lease *lease) {
 sortid_status sortid_lease_ready(sortid_lease *lease, sortid_error *why) {
     holding *held = lease->holding;
     uint64_t tick;
+    if (steering_is_on())
+        return SORTID_OK;
     TRY(tick_at(lease->scheme, clock_wall(), &tick, why));
     holding_lock(held);
     bool is_current = held->status.is_open && tick >= record_limit(&held->record.floor) &&

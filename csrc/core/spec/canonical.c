@@ -85,6 +85,8 @@ void spec_write(const sortid_scheme *scheme, const uint64_t *worker, builder *ou
         spec_append_option(out, "form", form_names[scheme->info.form]);
     if (scheme->options_given & OPTION_PREFIX)
         spec_append_option(out, "prefix", scheme->prefix);
+    if (scheme->options_given & OPTION_ACCEPT)
+        spec_append_option(out, "accept", "any");
     if (scheme->options_given & OPTION_NAMESPACE)
         write_namespace(scheme, out);
     if (scheme->options_given & OPTION_LENGTH)

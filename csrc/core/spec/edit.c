@@ -10,8 +10,8 @@
 
 /* The options that say what ids look like. The others say who makes them, and differ by host. */
 #define PORTABLE_OPTIONS                                                                           \
-    (OPTION_FORM | OPTION_EPOCH | OPTION_LAYOUT | OPTION_TICK | OPTION_PREFIX | OPTION_NAMESPACE | \
-     OPTION_LENGTH | OPTION_ALPHABET)
+    (OPTION_FORM | OPTION_EPOCH | OPTION_LAYOUT | OPTION_TICK | OPTION_PREFIX | OPTION_ACCEPT |    \
+     OPTION_NAMESPACE | OPTION_LENGTH | OPTION_ALPHABET)
 
 static bool is_plain_word(const char *name, size_t len) {
     if (len == 0 || len > OPTION_NAME_MAX)
@@ -92,7 +92,7 @@ size_t sortid_spec_portable(const sortid_scheme *scheme, char *out, size_t cap) 
     builder kept = BUILDER(text);
     builder_append(&kept, "%s", options.name);
     for (const pair *option = options.pairs; option < options.pairs + options.count; option++) {
-        if (option_flag_of(option->key) & PORTABLE_OPTIONS)
+        if (option_flag_of(option->key) & scheme->options_given & PORTABLE_OPTIONS)
             spec_append_option(&kept, option->key, option->value);
     }
     return text_deliver(text, kept.len, out, cap);

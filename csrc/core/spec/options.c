@@ -60,7 +60,8 @@ static const char *read_layout_field(sortid_scheme *scheme, scanner *in) {
     EACH_SEGMENT (part, scheme)
         if (segment_is(part, name))
             return "each field only once";
-    if (option_flag_of(name))
+    /* Layouts had fields named accept before there was such an option. */
+    if (option_flag_of(name) & ~(uint32_t)OPTION_ACCEPT)
         return "field names that are not also the names of options";
     scheme->segments[scheme->segment_count++] = (segment){
         .name = name,
@@ -114,6 +115,11 @@ static const char *read_prefix(sortid_scheme *scheme, const char *value) {
     scheme->prefix_len =
         (unsigned)text_deliver(value, strlen(value), scheme->prefix, sizeof scheme->prefix);
     return NULL;
+}
+
+static const char *read_accept(sortid_scheme *scheme, const char *value) {
+    scheme->quirks |= HOLDS_ANY_UUID;
+    return same_text(value, "any") ? NULL : "any";
 }
 
 static const char *read_namespace(sortid_scheme *scheme, const char *value) {
@@ -206,6 +212,7 @@ static const struct option_rule {
     {"tick", OPTION_TICK, read_tick},
     {"form", OPTION_FORM, read_form},
     {"prefix", OPTION_PREFIX, read_prefix},
+    {"accept", OPTION_ACCEPT, read_accept},
     {"namespace", OPTION_NAMESPACE, read_namespace},
     {"length", OPTION_LENGTH, read_length},
     {"alphabet", OPTION_ALPHABET, read_alphabet},

@@ -94,6 +94,9 @@ sortid_status spec_read(const char *spec, size_t len, sortid_scheme *scheme, sor
     TRY(spec_find_format(&options, &row, why));
     scheme_take_defaults(scheme, row);
     TRY(options_apply(scheme, &options, why));
+    if (scheme_has_trait(scheme, SORTID_PREFIXED) &&
+        (scheme->options_given & (OPTION_ACCEPT | OPTION_PREFIX)) == OPTION_ACCEPT)
+        return FAIL(why, SPEC, "accept=any needs prefix=, to give a plain UUID its prefix");
     if (scheme->state == STATE_FOLDER)
         TRY(keep_folder(scheme, pairs_value(&options, "state"), why));
     TRY(scheme_settle(scheme, why));
