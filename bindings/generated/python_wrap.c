@@ -5411,6 +5411,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_OVERFLOWS_SOON",SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_STARTS_TOO_HIGH",SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_LOSES_PREFIX",SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_MAY_OVERFLOW",SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
   SWIG_Python_SetConstant(d, "SORTID_TEXT_SIZE",SWIG_From_int((int)(256)));
   SWIG_Python_SetConstant(d, "SORTID_COUNT_MAX",SWIG_From_int((int)(16777216)));
   SWIG_Python_SetConstant(d, "SORTID_OUTPUT_IDS",SWIG_From_int((int)(SORTID_OUTPUT_IDS)));

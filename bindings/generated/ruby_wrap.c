@@ -3738,6 +3738,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "COLUMN_OVERFLOWS_SOON", SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
   rb_define_const(mNative, "COLUMN_STARTS_TOO_HIGH", SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   rb_define_const(mNative, "COLUMN_LOSES_PREFIX", SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
+  rb_define_const(mNative, "COLUMN_MAY_OVERFLOW", SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
   rb_define_module_function(mNative, "column_advice", _wrap_column_advice, -1);
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));

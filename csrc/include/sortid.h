@@ -210,7 +210,8 @@ typedef enum sortid_column_fault {
     SORTID_COLUMN_OVERFLOWED = 3,      /* overflow_time has passed */
     SORTID_COLUMN_OVERFLOWS_SOON = 4,  /* overflow_time is within ten years */
     SORTID_COLUMN_STARTS_TOO_HIGH = 5, /* the first ticket is 2^63 or more */
-    SORTID_COLUMN_LOSES_PREFIX = 6     /* the spec reads any prefix, and only text keeps one */
+    SORTID_COLUMN_LOSES_PREFIX = 6,    /* the spec reads any prefix, and only text keeps one */
+    SORTID_COLUMN_MAY_OVERFLOW = 7     /* a field above the time can take ids to 2^63 on any day */
 } sortid_column_fault;
 
 #define SORTID_NEVER INT64_MAX

@@ -47,9 +47,7 @@ class Column:
     def to_stored(self, value: object) -> Any:
         parsed = self.scheme.parse(value)
         if self._advice["fault"] == _native.SORTID_COLUMN_LOSES_PREFIX:
-            self._stored.parse(
-                parsed
-            )  # The column suits ids without a prefix; this refuses others.
+            self._stored.parse(parsed)  # refuses an id that has a prefix
         stored = parsed.to(self._stored)
         if self.form in INTEGER_FORMS and not self._fits_bigint(stored):
             raise OutOfRangeError(
@@ -112,10 +110,13 @@ class Column:
                 advice = f"{better}, or for a new table the spec {recent!r}"
                 raise self._refusal(f"{effect} as of {day}", advice)
             case _native.SORTID_COLUMN_OVERFLOWS_SOON:
-                warnings.warn(
-                    f"{self.scheme.spec!r} {effect} on {day}; column_form={better} never does",
-                    stacklevel=4,
-                )
+                self._warn(f"{effect} on {day}", better)
+            case _native.SORTID_COLUMN_MAY_OVERFLOW:
+                self._warn(f"{effect} when its first field's top bit is set", better)
+
+    def _warn(self, fault: str, better: str) -> None:
+        message = f"{self.scheme.spec!r} {fault}; column_form={better} never does"
+        warnings.warn(message, stacklevel=5)
 
     def _forms(self) -> str:
         """The forms that can hold the ids, with text first."""

@@ -15,10 +15,10 @@ static bool outgrows_javascript(const sortid_scheme *scheme, sortid_time *out) {
            sortid_time_of(scheme, &id, out, NULL) == SORTID_OK;
 }
 
-static sortid_time bigint_overflow(const sortid_scheme *scheme) {
+static sortid_column bigint_column(const sortid_scheme *scheme) {
     sortid_column column;
     sortid_column_advice(scheme, SORTID_FORM_INT, SORTID_NOW, &column);
-    return column.overflow_time;
+    return column;
 }
 
 /* The same scheme with this year's first day for its epoch. */
@@ -38,16 +38,17 @@ static void try_fresh_epoch(const cli_plan *plan, fresh_epoch *fresh) {
     const sortid_info *info = sortid_scheme_info(scheme);
     fresh->helps = info->epoch - plan->info->epoch > 5 * CLI_YEAR;
     fresh->end = info->last_time;
-    fresh->overflow = bigint_overflow(scheme);
+    fresh->overflow = bigint_column(scheme).overflow_time;
     if (fresh->overflow == SORTID_NEVER)
         fresh->overflow = fresh->end;
     sortid_scheme_free(scheme);
 }
 
 static void print_bigint(const cli_plan *plan, const fresh_epoch *fresh) {
-    sortid_time overflow = bigint_overflow(plan->scheme);
+    sortid_column column = bigint_column(plan->scheme);
+    sortid_time overflow = column.overflow_time;
     bool shifted = plan->info->form == SORTID_FORM_SHIFTED;
-    if (!(plan->info->traits & SORTID_SORTED) && plan->info->bits == 64 && !shifted) {
+    if (column.fault == SORTID_COLUMN_MAY_OVERFLOW && !shifted) {
         cli_print(
             "  These ids pass a signed BIGINT's limit when their first field's top bit is set.\n");
         cli_plan_advise(plan, "Avoid it", "form", "shifted", "always fits");

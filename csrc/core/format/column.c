@@ -36,6 +36,8 @@ static sortid_column_fault sign_bit_fault(const sortid_scheme *scheme, sortid_ti
     sortid_time overflow = sign_bit_time(scheme);
     if (scheme->info.offset & SIGN_BIT)
         return SORTID_COLUMN_STARTS_TOO_HIGH;
+    if (scheme->info.bits == 64 && !scheme_has_trait(scheme, SORTID_SORTED | SORTID_COUNTED))
+        return SORTID_COLUMN_MAY_OVERFLOW;
     if (overflow == SORTID_NEVER || year_of(overflow) - year_of(now) >= OVERFLOW_WARNING_YEARS)
         return SORTID_COLUMN_SOUND;
     return overflow <= now ? SORTID_COLUMN_OVERFLOWED : SORTID_COLUMN_OVERFLOWS_SOON;

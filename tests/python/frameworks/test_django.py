@@ -179,6 +179,11 @@ def test_a_column_that_would_not_do_is_refused(spec, column_form, remedy):
         IdField(spec, column_form=column_form)
 
 
+def test_a_worker_in_the_top_bit_gets_a_warning():
+    with pytest.warns(UserWarning, match="top bit is set; column_form='shifted'"):
+        IdField("snowflake layout=worker:10,timestamp:42,sequence:12")
+
+
 def test_a_prefix_is_never_dropped_on_the_way_to_a_column():
     suffix, uuid = "01h455vb4pex5vsknk084sn02q", "01890a5d-ac96-774b-bcce-b302099a8057"
     field = IdField("typeid", column_form="uuid")

@@ -37,6 +37,12 @@ class RefusalTest < Minitest::Test
     assert_silent { Sortid::ActiveRecord::Type.new("druuid epoch=#{Time.now.year - 1}-01-01") }
   end
 
+  def test_a_worker_in_the_top_bit_gets_a_warning
+    assert_output("", /overflow.*top bit is set; use column_form: :shifted/) do
+      Sortid::ActiveRecord::Type.new("snowflake layout=worker:10,timestamp:42,sequence:12")
+    end
+  end
+
   def test_tickets_that_start_past_a_bigint_get_a_warning
     assert_output("", /negative.*from the start; use column_form: :shifted/) do
       Sortid::ActiveRecord::Type.new("ticket offset=#{2**63}", column_form: :signed)

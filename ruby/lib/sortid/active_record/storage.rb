@@ -46,6 +46,8 @@ module Sortid
         when Native::COLUMN_OVERFLOWED then refuse(overflow)
         when Native::COLUMN_OVERFLOWS_SOON then caution(overflow)
         when Native::COLUMN_STARTS_TOO_HIGH then caution("#{effect} from the start; #{remedy}")
+        when Native::COLUMN_MAY_OVERFLOW
+          caution("#{effect} when their first field's top bit is set; #{remedy}")
         end
       end
 
