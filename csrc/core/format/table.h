@@ -1,4 +1,4 @@
-/* Every format. Adding one takes a row here, vectors, and a line in docs/schemes.md. */
+/* Every format. docs/contributing.md says how to add one. */
 #pragma once
 
 #include "scheme.h"
