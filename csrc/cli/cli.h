@@ -1,6 +1,5 @@
 /* The sortid command, for programs that embed it. Compile cli.c beside the core. */
-#ifndef SORTID_CLI_H
-#define SORTID_CLI_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,6 +10,4 @@ int sortid_cli_main(int argc, char **argv);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

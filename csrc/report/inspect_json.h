@@ -1,6 +1,5 @@
 /* The object of `sortid inspect --json`. The server answers with it too. */
-#ifndef SORTID_REPORT_INSPECT_JSON_H
-#define SORTID_REPORT_INSPECT_JSON_H
+#pragma once
 
 #include "sortid.h"
 
@@ -19,5 +18,3 @@ const char *report_field_decimal(const sortid_field *field, char buffer[REPORT_D
 
 /* Rounds down, also before 1970. */
 int64_t report_floor_divide(int64_t value, int64_t unit);
-
-#endif

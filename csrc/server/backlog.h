@@ -1,8 +1,7 @@
 /* Decides which requests may wait for a source's ids. A batch that takes ids and then times out
  * wastes them, and in a long queue every batch does. So the queue is kept short enough to serve.
  * All sizes are in ids. */
-#ifndef SORTIDD_BACKLOG_H
-#define SORTIDD_BACKLOG_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,5 +24,3 @@ bool backlog_admits(backlog *self, uint64_t ahead, uint64_t count, int64_t now);
 /* A batch waited while `served_ahead` went to others, began, and then timed out or hung up. */
 void backlog_note_loss(backlog *self, uint64_t served_ahead, int64_t now);
 void backlog_note_delivery(backlog *self, uint64_t count);
-
-#endif

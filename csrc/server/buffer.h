@@ -1,6 +1,5 @@
 /* Growable bytes. Running out of memory sets `failed`, which the owner checks once at the end. */
-#ifndef SORTIDD_BUFFER_H
-#define SORTIDD_BUFFER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,5 +24,3 @@ __attribute__((format(printf, 2, 3))) void buffer_printf(buffer *self, const cha
 /* Drops the first `len` bytes. A large buffer that ends up empty gives its memory back. */
 void buffer_consume(buffer *self, size_t len);
 void buffer_free(buffer *self);
-
-#endif

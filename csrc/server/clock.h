@@ -1,5 +1,4 @@
-#ifndef SORTIDD_CLOCK_H
-#define SORTIDD_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -9,5 +8,3 @@ int64_t clock_monotonic(void);
 
 /* How far the wall clock has been stepped since the last call; 0 for less than 50 ms. */
 int64_t clock_step(void);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SORTIDD_METRICS_H
-#define SORTIDD_METRICS_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -28,5 +27,3 @@ extern struct metrics {
 } metrics;
 
 void metrics_write(buffer *out, struct source *sources);
-
-#endif

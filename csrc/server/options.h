@@ -1,5 +1,4 @@
-#ifndef SORTIDD_OPTIONS_H
-#define SORTIDD_OPTIONS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,5 +24,3 @@ typedef struct options {
 
 /* Exits after --help and --version. No error repeats an argument that could hold a password. */
 bool options_parse(options *self, int argc, char **argv, sortid_error *why);
-
-#endif

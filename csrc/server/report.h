@@ -1,6 +1,5 @@
 /* Log lines and error messages. Both are always one line of printable ASCII. */
-#ifndef SORTIDD_REPORT_H
-#define SORTIDD_REPORT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -18,5 +17,3 @@ __attribute__((format(printf, 3, 4))) void describe(sortid_error *why, sortid_st
                                                     const char *format, ...);
 /* Fills in `why` and is false, to be returned. */
 #define fail(...) (describe(__VA_ARGS__), false)
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SORTIDD_SERVER_H
-#define SORTIDD_SERVER_H
+#pragma once
 
 #include <event2/event.h>
 
@@ -16,5 +15,3 @@ typedef struct server {
     token token;
     bool stopping;
 } server;
-
-#endif

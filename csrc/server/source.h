@@ -1,7 +1,6 @@
 /* A source is one NAME=SPEC: a scheme, and the requests that wait for its ids. Sources last as
  * long as the process. */
-#ifndef SORTIDD_SOURCE_H
-#define SORTIDD_SOURCE_H
+#pragma once
 
 #include <sys/queue.h>
 
@@ -68,5 +67,3 @@ void source_cancel(draw *request);
 void source_expire(source *self, int64_t now);
 /* Whether ids are flowing. Never waits, and uses up no ticket while all is well. */
 bool source_ready(source *self, sortid_error *why);
-
-#endif

@@ -1,6 +1,5 @@
 /* A thread that calls sortid_wait for the event loop, which must never sleep or touch the disk. */
-#ifndef SORTIDD_WAITER_H
-#define SORTIDD_WAITER_H
+#pragma once
 
 #include <event2/event.h>
 #include <stdbool.h>
@@ -16,5 +15,3 @@ waiter *waiter_new(struct event_base *base, const sortid_scheme *scheme, waiter_
                    void *owner);
 /* Starts a wait, unless one is under way. */
 void waiter_wait(waiter *self);
-
-#endif

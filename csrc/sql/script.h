@@ -1,6 +1,5 @@
 /* A script in the making: the values that its templates may use, and how names are quoted. */
-#ifndef SORTID_SQL_SCRIPT_H
-#define SORTID_SQL_SCRIPT_H
+#pragma once
 
 #include <string.h>
 
@@ -61,5 +60,3 @@ const char *const *sql_describe_form(sql_script *script, const sortid_info *info
 
 bool sql_print_timed(sql_script *script, const sortid_scheme *scheme);
 bool sql_print_tickets(sql_script *script, const sortid_scheme *scheme);
-
-#endif

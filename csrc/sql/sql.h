@@ -1,6 +1,5 @@
 /* SQL for a scheme's ids. Whatever cannot be done right is refused, before anything is written. */
-#ifndef SORTID_SQL_H
-#define SORTID_SQL_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -26,5 +25,3 @@ bool sql_write_script(sql_job *job, const sortid_scheme *scheme, const char *sch
  */
 bool sql_range_condition(sql_job *job, const char *column, sortid_form form, const char *from,
                          const char *to, bool wraps, char out[SQL_CONDITION_SIZE]);
-
-#endif

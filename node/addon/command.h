@@ -1,6 +1,5 @@
 // Runs the sortid command inside this process, for node/bin/sortid.js.
-#ifndef SORTID_NODE_COMMAND_H
-#define SORTID_NODE_COMMAND_H
+#pragma once
 
 #include <napi.h>
 
@@ -26,5 +25,3 @@ inline Napi::Value run_command(const Napi::CallbackInfo &call) {
 }
 
 } // namespace sortid_node
-
-#endif

@@ -1,6 +1,5 @@
 /* One live id, with the core compiled for just that case. */
-#ifndef SORTID_NODE_CORE_H
-#define SORTID_NODE_CORE_H
+#pragma once
 
 #include "sortid.h"
 
@@ -13,6 +12,4 @@ sortid_status try_live_word(const sortid_scheme *scheme, uint64_t *out, sortid_e
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // The hottest calls: a function for each scheme that makes one live id. They use Node-API directly
 // and take no argument, since reading one costs a fifth of a call.
-#ifndef SORTID_NODE_LIVE_H
-#define SORTID_NODE_LIVE_H
+#pragma once
 
 #include "core.h"
 #include "values.h"
@@ -77,5 +76,3 @@ inline Napi::Value bind_next(const Napi::CallbackInfo &call) {
 }
 
 } // namespace sortid_node
-
-#endif

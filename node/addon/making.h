@@ -1,7 +1,6 @@
 // The calls that make ids. None but `wait` blocks, and that only briefly: the loop around them is
 // in JavaScript, where V8 can interrupt it.
-#ifndef SORTID_NODE_MAKING_H
-#define SORTID_NODE_MAKING_H
+#pragma once
 
 #include <algorithm>
 
@@ -90,5 +89,3 @@ inline Napi::Value named(const Napi::CallbackInfo &call) {
 }
 
 } // namespace sortid_node
-
-#endif

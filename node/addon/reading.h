@@ -1,6 +1,5 @@
 // The calls that read, print and compare ids.
-#ifndef SORTID_NODE_READING_H
-#define SORTID_NODE_READING_H
+#pragma once
 
 #include <algorithm>
 
@@ -113,5 +112,3 @@ inline void unix_ms_many(const Napi::CallbackInfo &call) {
 }
 
 } // namespace sortid_node
-
-#endif

@@ -1,6 +1,5 @@
 // Ids as the application sees them: a BigInt for 64-bit integers, and text for all else.
-#ifndef SORTID_NODE_VALUES_H
-#define SORTID_NODE_VALUES_H
+#pragma once
 
 #include "translate.h"
 
@@ -42,5 +41,3 @@ inline sortid_status read_input(const sortid_scheme *scheme, Napi::Value input, 
 }
 
 } // namespace sortid_node
-
-#endif

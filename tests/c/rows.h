@@ -1,6 +1,5 @@
 /* The vector file as C data, written by rows_to_c.py, so that a target needs no JSON library. */
-#ifndef SORTID_TEST_ROWS_H
-#define SORTID_TEST_ROWS_H
+#pragma once
 
 #include <stddef.h>
 #include <string.h>
@@ -29,5 +28,3 @@ static inline const char *text_of(const cell *row, const char *key) {
 static inline const cell *following_run(const cell *row) {
     return cell_of(row, "") + 1;
 }
-
-#endif

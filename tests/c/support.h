@@ -1,6 +1,5 @@
 /* Helpers shared by the C tests. Portable: C11, sortid.h and a few basic Check macros. */
-#ifndef SORTID_TEST_SUPPORT_H
-#define SORTID_TEST_SUPPORT_H
+#pragma once
 
 #include <check.h>
 #include <inttypes.h>
@@ -75,5 +74,3 @@ size_t count_repeats(const void *items, size_t count, size_t size);
 /* SplitMix64: the tests' own seeded numbers. */
 uint64_t draw(uint64_t *seed);
 void draw_bytes(uint64_t *seed, uint8_t *out, size_t size);
-
-#endif

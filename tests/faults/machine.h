@@ -1,7 +1,6 @@
 /* A stand-in for the machine under one process: its clock, entropy and disk. machine.c defines
  * the libc functions that the core calls, so the core itself is the released build. */
-#ifndef SORTID_TEST_MACHINE_H
-#define SORTID_TEST_MACHINE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,5 +32,3 @@ typedef struct {
 } machine_settings;
 
 extern machine_settings machine;
-
-#endif

@@ -1,6 +1,5 @@
 /* Shared by the libFuzzer targets. Each checks results as well as memory safety. */
-#ifndef SORTID_TEST_FUZZ_H
-#define SORTID_TEST_FUZZ_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -77,5 +76,3 @@ static inline sortid_scheme *scheme_from(span spec) {
                ? scheme
                : NULL;
 }
-
-#endif

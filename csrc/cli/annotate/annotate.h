@@ -1,6 +1,5 @@
 /* The parts of annotate: finding ids in text, and the three kinds of input. */
-#ifndef SORTID_CLI_ANNOTATE_H
-#define SORTID_CLI_ANNOTATE_H
+#pragma once
 
 #include "../io/input.h"
 
@@ -47,5 +46,3 @@ bool cli_mark_json(const cli_marker *marker, cli_text line, cli_json_names *name
 
 /* Returns the exit status, but for a failure of `input`. */
 int cli_annotate_csv(const cli_marker *marker, cli_input *input, const char *column);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the rows and cells of CSV in an input's window, without copying them. */
-#ifndef SORTID_CLI_CSV_H
-#define SORTID_CLI_CSV_H
+#pragma once
 
 #include "../io/input.h"
 
@@ -48,5 +47,3 @@ bool cli_csv_find_header(cli_input *input, const sortid_scheme *scheme, cli_text
 bool cli_csv_is_name(cli_text cell, cli_text name);
 /* A cell without the spaces and quotes around it. Quotes within stay doubled. */
 cli_text cli_csv_content(cli_text cell);
-
-#endif

@@ -1,6 +1,5 @@
 /* Steps over JSON without building anything. Each function returns where its thing ends. */
-#ifndef SORTID_CLI_JSON_SCAN_H
-#define SORTID_CLI_JSON_SCAN_H
+#pragma once
 
 #include "../io/ascii.h"
 
@@ -41,5 +40,3 @@ static inline const char *cli_json_scalar_end(const char *at, const char *end) {
     }
     return NULL;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What a subcommand is, and what it works with. */
-#ifndef SORTID_CLI_COMMAND_H
-#define SORTID_CLI_COMMAND_H
+#pragma once
 
 #include "../io/output.h"
 
@@ -95,5 +94,3 @@ void cli_guess_offer_schemes(cli_guess *guess);
 
 void cli_print_help(const cli_command *command);
 void cli_print_overview(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The command line of Segment's ksuid, read as Go's flag package reads it. */
-#ifndef SORTID_CLI_GO_FLAGS_H
-#define SORTID_CLI_GO_FLAGS_H
+#pragma once
 
 #include "command.h"
 
@@ -19,5 +18,3 @@ bool cli_go_read_flags(const cli_arguments *arguments, cli_go_flags *flags, int 
 void cli_go_list_flags(void);
 /* Writes `text` as Go's %q does. */
 void cli_go_quote(const char *text, void (*put)(const void *bytes, size_t len));
-
-#endif

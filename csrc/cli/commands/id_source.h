@@ -1,6 +1,5 @@
 /* The ids of a command line, or without any those of standard input. */
-#ifndef SORTID_CLI_ID_SOURCE_H
-#define SORTID_CLI_ID_SOURCE_H
+#pragma once
 
 #include "../io/input.h"
 #include "../io/tally.h"
@@ -18,5 +17,3 @@ void cli_ids_open(cli_id_source *source, const cli_arguments *arguments);
 /* A blank line of input is given too, but not counted as seen. */
 bool cli_ids_next(cli_id_source *source, cli_text *text, bool *blank);
 int cli_ids_close(cli_id_source *source);
-
-#endif

@@ -1,6 +1,5 @@
 /* The arithmetic of collisions, without libm, and its results in words. */
-#ifndef SORTID_CLI_ODDS_H
-#define SORTID_CLI_ODDS_H
+#pragma once
 
 #include "../io/times.h"
 
@@ -20,5 +19,3 @@ cli_phrase cli_percent(double chance);
 cli_phrase cli_duration(double seconds);
 /* "4,096,000", "7.56e+22" */
 cli_phrase cli_amount(double value);
-
-#endif

@@ -1,6 +1,5 @@
 /* The two halves of plan. */
-#ifndef SORTID_CLI_PLAN_H
-#define SORTID_CLI_PLAN_H
+#pragma once
 
 #include "command.h"
 #include "odds.h"
@@ -26,5 +25,3 @@ sortid_scheme *cli_plan_variant(const cli_plan *plan, const char *name, const ch
 /* Prints "LEAD: 'SPEC' GAIN." if there is such a variant. */
 void cli_plan_advise(const cli_plan *plan, const char *lead, const char *name, const char *value,
                      const char *gain);
-
-#endif

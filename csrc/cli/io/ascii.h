@@ -1,6 +1,5 @@
 /* Like ctype.h, but deaf to the locale of whatever program embeds the command. */
-#ifndef SORTID_CLI_ASCII_H
-#define SORTID_CLI_ASCII_H
+#pragma once
 
 #include <stdbool.h>
 #include <string.h>
@@ -75,5 +74,3 @@ static inline bool cli_starts_with(cli_text text, const char *word) {
 static inline bool cli_is_word(cli_text text, const char *word) {
     return text.len == strlen(word) && cli_starts_with(text, word);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A file or standard input as a window of bytes. UTF-16 arrives as UTF-8; all else as it is. */
-#ifndef SORTID_CLI_INPUT_H
-#define SORTID_CLI_INPUT_H
+#pragma once
 
 #include "output.h"
 
@@ -39,5 +38,3 @@ bool cli_input_line(cli_input *input, cli_text *line, size_t *ending);
 
 /* Reports a failure that ends the reading, and returns false. */
 bool cli_input_refuse(cli_input *input, uint64_t line, const char *reason);
-
-#endif

@@ -1,6 +1,5 @@
 /* Standard output and standard error. */
-#ifndef SORTID_CLI_OUTPUT_H
-#define SORTID_CLI_OUTPUT_H
+#pragma once
 
 #include "../../report/printf_like.h"
 #include "ascii.h"
@@ -68,5 +67,3 @@ int cli_report(const sortid_error *why);
 void cli_progress_start(uint64_t total, const char *unit);
 void cli_progress(uint64_t done);
 void cli_progress_clear(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Ids as people bring them: quoted, wrapped, in the other case, or ruined on the way. */
-#ifndef SORTID_CLI_PASTED_H
-#define SORTID_CLI_PASTED_H
+#pragma once
 
 #include "ascii.h"
 #include "sortid.h"
@@ -21,5 +20,3 @@ size_t cli_read_pasted(const sortid_scheme *scheme, cli_text *text, sortid_time 
 /* Whether an id whose letter case matters has so many letters in one case that it was likely
  * changed, which makes it another id. */
 bool cli_has_lost_case(const sortid_scheme *scheme, cli_text text);
-
-#endif

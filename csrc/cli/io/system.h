@@ -1,6 +1,5 @@
 /* The command's only calls to the operating system. */
-#ifndef SORTID_CLI_SYSTEM_H
-#define SORTID_CLI_SYSTEM_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -35,5 +34,3 @@ typedef struct cli_zone {
 
 /* The local zone at an instant; UTC where the system cannot tell. */
 cli_zone cli_system_zone(int64_t unix_seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts bad rows, and reports the first hundred. */
-#ifndef SORTID_CLI_TALLY_H
-#define SORTID_CLI_TALLY_H
+#pragma once
 
 #include "ascii.h"
 #include "sortid.h"
@@ -17,5 +16,3 @@ void cli_tally_bad(cli_tally *tally, uint64_t line, const char *reason);
 void cli_tally_case(cli_tally *tally, uint64_t line, const sortid_scheme *scheme, cli_text text);
 /* Reports the count and returns the exit status. */
 int cli_tally_finish(const cli_tally *tally, const char *things);
-
-#endif

@@ -1,6 +1,5 @@
 /* Times as people type and read them. */
-#ifndef SORTID_CLI_TIMES_H
-#define SORTID_CLI_TIMES_H
+#pragma once
 
 #include "ascii.h"
 #include "sortid.h"
@@ -23,5 +22,3 @@ cli_phrase cli_local_time(sortid_time time, bool fraction);
 cli_phrase cli_age(sortid_time time, sortid_time now);
 /* A scheme's tick: "10 ms" */
 cli_phrase cli_tick_length(sortid_time tick);
-
-#endif

@@ -1,7 +1,6 @@
 /* One client: reads its requests and answers them in order. It works on the bare socket, since a
  * request then costs one read and one write; libevent's buffered events add three system calls. */
-#ifndef SORTIDD_CONNECTION_H
-#define SORTIDD_CONNECTION_H
+#pragma once
 
 #include "buffer.h"
 #include "server.h"
@@ -48,5 +47,3 @@ void connection_draw(connection *self, source *from, size_t count, bool wants_wo
 void connections_expire(int64_t now);
 /* Lets each finish the request in hand, then closes it. */
 void connections_wind_down(void);
-
-#endif

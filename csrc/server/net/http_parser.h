@@ -1,6 +1,5 @@
 /* Reads HTTP/1.0 and 1.1 requests. It keeps no state: an incomplete one is read again later. */
-#ifndef SORTIDD_HTTP_PARSER_H
-#define SORTIDD_HTTP_PARSER_H
+#pragma once
 
 #include "net/span.h"
 
@@ -20,5 +19,3 @@ typedef struct http_request {
 size_t http_parse(const char *input, size_t len, http_request *out);
 /* Decodes %XX, and in a query + too, into `out`, which has room for text.len bytes. */
 bool http_unescape(span text, bool is_query, char *out, span *result);
-
-#endif

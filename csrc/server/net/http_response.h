@@ -1,5 +1,4 @@
-#ifndef SORTIDD_HTTP_RESPONSE_H
-#define SORTIDD_HTTP_RESPONSE_H
+#pragma once
 
 #include "net/connection.h"
 
@@ -11,5 +10,3 @@ void http_respond(connection *client, int status, const char *headers, const cha
 /* Answers with an error object. `code` is a sortid_status or an error_code. */
 void http_refuse(connection *client, int status, const char *headers, int code,
                  const char *message);
-
-#endif

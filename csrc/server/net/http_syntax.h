@@ -1,6 +1,5 @@
 /* What a request's head and its body have in common. */
-#ifndef SORTIDD_HTTP_SYNTAX_H
-#define SORTIDD_HTTP_SYNTAX_H
+#pragma once
 
 #include <ctype.h>
 
@@ -48,5 +47,3 @@ static inline int hex_digit(char letter) {
     unsigned char byte = (unsigned char)letter;
     return isdigit(byte) ? byte - '0' : isxdigit(byte) ? tolower(byte) - 'a' + 10 : -1;
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SORTIDD_LISTENER_H
-#define SORTIDD_LISTENER_H
+#pragma once
 
 #include <sys/socket.h>
 
@@ -23,5 +22,3 @@ bool listener_open(listener *self, sortid_error *why);
 /* Accepts connections again after a lack of descriptors or memory. */
 void listener_resume(listener *self);
 void listener_close(listener *self);
-
-#endif

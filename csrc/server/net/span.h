@@ -1,5 +1,4 @@
-#ifndef SORTIDD_SPAN_H
-#define SORTIDD_SPAN_H
+#pragma once
 
 #include <stdbool.h>
 #include <string.h>
@@ -31,5 +30,3 @@ static inline span span_split(span *self, char separator) {
     *self = (span){self->data + taken, self->len - taken};
     return head;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads calls in Thrift's framed transport and binary protocol. */
-#ifndef SORTIDD_THRIFT_PARSER_H
-#define SORTIDD_THRIFT_PARSER_H
+#pragma once
 
 #include <stdint.h>
 
@@ -44,5 +43,3 @@ typedef struct thrift_call {
 thrift_result thrift_parse(const char *input, size_t len, thrift_call *out);
 /* Twitter's rule: an ASCII letter, then letters, digits and hyphens. */
 bool thrift_is_user_agent(span text);
-
-#endif

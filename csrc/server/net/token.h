@@ -1,5 +1,4 @@
-#ifndef SORTIDD_TOKEN_H
-#define SORTIDD_TOKEN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,5 +15,3 @@ typedef struct token {
 bool token_read(token *self, const char *path, sortid_error *why);
 /* Judges an Authorization header, in a time that does not depend on the token. */
 bool token_admits(const token *self, const char *header, size_t len);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs the command with its standard streams in memory. Link with --wrap=read,--wrap=write. */
-#ifndef SORTID_FUZZ_STREAMS_H
-#define SORTID_FUZZ_STREAMS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -76,5 +75,3 @@ static void run_command(char **argv, const uint8_t *input, size_t len, size_t pi
     streams.result = NULL;
     REQUIRE(result->status == 0 || result->messages > 0);
 }
-
-#endif
