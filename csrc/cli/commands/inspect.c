@@ -4,7 +4,6 @@
 #include "../io/pasted.h"
 #include "../io/system.h"
 #include "id_source.h"
-#include "inspect_block.h"
 
 static bool print_object(cli_text text, const sortid_match *matches, size_t count) {
     size_t len = report_inspect_json(text.start, text.len, matches, count,

@@ -1,9 +1,9 @@
-#include "inspect_block.h"
-
+/* What inspect shows people. */
 #include <inttypes.h>
 
 #include "../../report/inspect_json.h"
 #include "../io/times.h"
+#include "command.h"
 
 enum { BYTES_A_ROW = 8 };
 

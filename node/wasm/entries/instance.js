@@ -4,17 +4,13 @@
 
 const { createApi } = require("../../lib/api.js");
 const { SortidError } = require("../../lib/error.js");
+const { hexToBytes } = require("../../lib/values.js");
 const { wasmBackend } = require("../backend.js");
 const { hex } = require("../core-packed.js");
 
-/** @param {number} place in `hex` */
-const digitAt = (place) => (hex.charCodeAt(place) % 87) % 48; // "a" is 97, and "0" is 48
-
 function compile() {
-  const bytes = new Uint8Array(hex.length / 2);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * digitAt(2 * i) + digitAt(2 * i + 1);
   try {
-    return new WebAssembly.Module(bytes);
+    return new WebAssembly.Module(hexToBytes(hex));
   } catch (error) {
     throw new SortidError(
       "system",
