@@ -324,7 +324,8 @@ SORTID_API sortid_status sortid_compare(const sortid_scheme *scheme, const sorti
                                         const sortid_scheme *other_scheme, const sortid_id *other,
                                         int *order, sortid_error *why);
 /* The same id under another scheme. If it would not be kept whole: UNSUPPORTED for another format
- * or layout, RANGE for its time, and INVALID for its version or prefix. */
+ * or layout, RANGE for its time, and INVALID for its version or prefix. A form other than text
+ * has no room for a prefix, and leaves it out. */
 SORTID_API sortid_status sortid_convert(const sortid_scheme *from, const sortid_id *id,
                                         const sortid_scheme *to, sortid_id *out, sortid_error *why);
 

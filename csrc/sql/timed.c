@@ -202,9 +202,11 @@ static bool sql_read_layout(const sortid_scheme *scheme, sql_layout *layout) {
     return true;
 }
 
-static bool sql_refuse_scheme(sql_job *job, const sortid_info *info) {
+static bool sql_refuse_scheme(sql_job *job, const sortid_scheme *scheme) {
     const char *name, *separator = "";
-    sql_refuse(job, "there is no SQL for %s; there is for", info->name);
+    if (sortid_spec_get(scheme, "layout", strlen("layout"), NULL, 0))
+        return sql_refuse(job, "there is no SQL for a layout that does not start with timestamp");
+    sql_refuse(job, "there is no SQL for %s; there is for", sortid_scheme_info(scheme)->name);
     for (size_t i = 0; (name = sortid_scheme_name(i)); i++) {
         sortid_scheme *other;
         sql_layout layout;
@@ -225,7 +227,7 @@ bool sql_print_timed(sql_script *script, const sortid_scheme *scheme) {
         return sql_refuse(script->job,
                           "store TypeIDs in a uuid column, and use `sortid sql uuid7`");
     if (!sql_read_layout(scheme, &layout))
-        return sql_refuse_scheme(script->job, layout.info);
+        return sql_refuse_scheme(script->job, scheme);
     if (layout.info->epoch % SQL_MICROSECOND || layout.info->tick % SQL_MICROSECOND)
         return sql_refuse(script->job,
                           "PostgreSQL counts whole microseconds, so the epoch and tick must too");

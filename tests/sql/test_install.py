@@ -50,6 +50,7 @@ def test_any_schema_name_stays_a_name(db, schema, conforming):
         (["uuid4"], "no SQL for uuid4"),
         (["uuid6"], "no SQL for uuid6"),
         (["cuid"], "no SQL for cuid"),
+        (["snowflake layout=worker:10,timestamp:41,sequence:12"], "start with timestamp"),
         (["typeid prefix=user"], "sortid sql uuid7"),
         (["ulid", "--dialect", "oracle"], "postgresql or mysql"),
         (["ulid", "--dialect", "mysql"], "only tickets"),
