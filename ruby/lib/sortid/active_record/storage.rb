@@ -15,7 +15,8 @@ module Sortid
         @info = Native.scheme_info(column_scheme)
         @form = Native.form_name(info[:form]).to_sym
         @advice = Native.column_advice(scheme, info[:form], Time.now)
-        report_fault
+        refuse_fault
+        warn_of_fault
       end
 
       def integer? = %i[int signed shifted].include?(form)
@@ -36,14 +37,19 @@ module Sortid
 
       def spec_with(name, value) = Native.spec_set(scheme, name, value.to_s)
 
-      # A column that can hold some ids gets only a warning: what works must go on starting.
-      def report_fault
+      def refuse_fault
         case advice[:fault]
         when Native::COLUMN_CANNOT_HOLD then refuse("do not fit a bigint; #{remedy} or :bytes")
         when Native::COLUMN_VARIES then refuse("vary in length, so they would not sort; #{remedy}")
         when Native::COLUMN_LOSES_PREFIX
           refuse("would lose their prefix; add prefix=NAME to the spec")
         when Native::COLUMN_OVERFLOWED then refuse(overflow)
+        end
+      end
+
+      # A column that can hold some ids gets only a warning: what works must go on starting.
+      def warn_of_fault
+        case advice[:fault]
         when Native::COLUMN_OVERFLOWS_SOON then caution(overflow)
         when Native::COLUMN_STARTS_TOO_HIGH then caution("#{effect} from the start; #{remedy}")
         when Native::COLUMN_MAY_OVERFLOW
