@@ -211,7 +211,8 @@ typedef enum sortid_column_fault {
     SORTID_COLUMN_OVERFLOWED = 3,      /* overflow_time has passed */
     SORTID_COLUMN_OVERFLOWS_SOON = 4,  /* overflow_time is within ten years */
     SORTID_COLUMN_STARTS_TOO_HIGH = 5, /* the first ticket is 2^63 or more */
-    SORTID_COLUMN_LOSES_PREFIX = 6     /* the spec reads any prefix, and only text keeps one */
+    SORTID_COLUMN_LOSES_PREFIX = 6,    /* the spec reads any prefix, and only text keeps one */
+    SORTID_COLUMN_MAY_OVERFLOW = 7     /* a field above the time can take ids to 2^63 on any day */
 } sortid_column_fault;
 
 #define SORTID_NEVER INT64_MAX
@@ -324,7 +325,8 @@ SORTID_API sortid_status sortid_compare(const sortid_scheme *scheme, const sorti
                                         const sortid_scheme *other_scheme, const sortid_id *other,
                                         int *order, sortid_error *why);
 /* The same id under another scheme. If it would not be kept whole: UNSUPPORTED for another format
- * or layout, RANGE for its time, and INVALID for its version or prefix. */
+ * or layout, RANGE for its time, and INVALID for its version or prefix. A form other than text
+ * has no room for a prefix, and leaves it out. */
 SORTID_API sortid_status sortid_convert(const sortid_scheme *from, const sortid_id *id,
                                         const sortid_scheme *to, sortid_id *out, sortid_error *why);
 
