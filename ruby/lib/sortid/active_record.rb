@@ -23,8 +23,7 @@ module Sortid
       ::ActiveRecord::ConnectionAdapters::TableDefinition.include(TableMethods)
       ::ActiveRecord::ConnectionAdapters::Table.include(TableMethods)
       ::ActiveRecord::ConnectionAdapters::AbstractAdapter.prepend(Leases::SpareTable)
-      ::ActiveRecord::SchemaDumper.singleton_class.prepend(Leases::OmitTable)
-      ::ActiveRecord::SchemaDumper.ignore_tables += [Leases::TABLE]
+      ::ActiveRecord::SchemaDumper.prepend(Leases::OmitTable)
     end
 
     private_constant :Storage, :Column, :InList, :Period, :Shift, :Model, :Migration, :TableMethods,

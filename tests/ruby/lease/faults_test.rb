@@ -41,6 +41,18 @@ class LeaseFaultsTest < Minitest::Test
     waiters.each { assert_nil _1.value.status.error }
   end
 
+  def test_an_attempt_to_connect_that_times_out_leaves_no_socket
+    GC.disable
+    with_silent_server do |server|
+      held = hold("postgresql://127.0.0.1:#{server.addr[1]}/d?connect_timeout=1&sslmode=disable")
+      assert_code("state") { held.ready(timeout: 0.05) }
+      assert_includes Timeout.timeout(20) { server.accept.read }, "database"
+      server.close
+    end
+  ensure
+    GC.enable
+  end
+
   def test_a_write_with_a_warning_grants_nothing
     Sortid.lease(spec, POSTGRESQL, &:ready)
     postgresql(<<~SQL)

@@ -37,8 +37,6 @@ module LeaseHelper
     result
   end
 
-  # Yields the port of a server that accepts connections and never answers.
-  def with_silent_server
-    TCPServer.open("127.0.0.1", 0) { |server| yield server.addr[1] }
-  end
+  # Yields a server that accepts connections and never answers.
+  def with_silent_server(&) = TCPServer.open("127.0.0.1", 0, &)
 end

@@ -87,8 +87,8 @@ class LeaseRuntimeTest < Minitest::Test
   end
 
   def test_timeout_ctrl_c_and_exit_do_not_wait_for_a_silent_store
-    with_silent_server do |port|
-      store = "postgresql://127.0.0.1:#{port}/sortid".dump
+    with_silent_server do |server|
+      store = "postgresql://127.0.0.1:#{server.addr[1]}/sortid".dump
       assert_equal "timeout interrupt", run_with_lease(<<~RUBY, store)
         Timeout.timeout(0.2) { held.scheme.gen } rescue print $!.is_a?(Timeout::Error) && "timeout "
         trap("INT", "DEFAULT")

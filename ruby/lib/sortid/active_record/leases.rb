@@ -67,7 +67,7 @@ module Sortid
 
           root = ::Rails.root if defined?(::Rails.root)
           path = database.start_with?("file:") ? database[/:([^?]*)/, 1] : database
-          "#{File.realdirpath(File.expand_path(path, root))}-leases"
+          "#{File.realdirpath(File.expand_path(path, root))}-sortid"
         end
       end
 
@@ -76,11 +76,12 @@ module Sortid
         def truncate_tables(*names) = super(*names.reject { |name| name.to_s == TABLE })
       end
 
-      # Loading a dump that held the table would drop it. An application may assign its own list.
+      # Loading a schema.rb that held the table would drop it. Rails's ignore_tables is no use: an
+      # application may assign it, and in 6.1 any entry spoils SQLite's structure.sql.
       module OmitTable
-        def ignore_tables=(names)
-          super(names | [TABLE])
-        end
+        private
+
+        def ignored?(name) = name == TABLE || super
       end
     end
   end

@@ -19,7 +19,6 @@ module Sortid
         @store = store
         @lock = Mutex.new
         @woken = ConditionVariable.new
-        @inherited = []
       end
 
       def wake
@@ -32,15 +31,18 @@ module Sortid
         self
       end
 
-      def wake_if_started = (wake if @pid == Process.pid)
+      def wake_if_started
+        leave_parent
+        wake if @line
+      end
 
       def await_end = @thread.join(CLOSING_TIME)
 
-      # A fork in the middle of a round copies the connection. Collecting it would close it.
+      # A fork in the middle of a round copies the connection.
       def leave_parent
         return if @line.nil? || @pid == Process.pid
 
-        @inherited << @line.disown
+        @line.disown
         @line = nil
       end
 

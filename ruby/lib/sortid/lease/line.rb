@@ -5,6 +5,8 @@ module Sortid
     # Runs the core's SQL on a connection that lasts one round, and reports what came of it.
     class Line
       CONNECTING_TIME = 5
+      # A parent's connections, which a forked child would close by collecting them.
+      DISOWNED = [] # rubocop:disable Style/MutableConstant
 
       class Overdue < StandardError; end
 
@@ -39,18 +41,31 @@ module Sortid
         nil # It was broken already.
       end
 
-      def disown = @connection&.tap(&:disown)
+      def disown
+        DISOWNED << @connection.tap(&:disown) if @connection
+      end
 
       private
 
       # False if the task was written for another kind of database, and must be asked for again.
       def connect
-        within(CONNECTING_TIME) { @connection = @store.connect }
+        open_connection
         return true if @connection.class::KIND == @kind
 
         Native.lease_set_store(@core, @connection.class::KIND)
         @kind = @connection.class::KIND
         false
+      end
+
+      # pg leaves the socket of a failed attempt to the collector, which an idle process never runs.
+      def open_connection
+        within(CONNECTING_TIME) { @connection = @store.connect }
+      rescue Overdue
+        GC.start(full_mark: false)
+        raise
+      rescue StandardError => e
+        PostgreSQL.close_attempt(e)
+        raise
       end
 
       # At exit, Keeper sets the limit.

@@ -15,8 +15,13 @@ module Sortid
           url.refuse_malformed
         end
 
-        # Within Line's limit, so that the driver closes its own socket and tries its next host.
+        # Within Line's limit, so that the driver names the cause or tries its next host.
         def open(settings) = PG.connect({ connect_timeout: 3 }.merge(settings))
+
+        def close_attempt(error)
+          attempt = error.connection if defined?(PG::ConnectionBad) && PG::ConnectionBad === error
+          attempt.close if attempt && !attempt.finished? && attempt.status != PG::CONNECTION_OK
+        end
       end
 
       def initialize(connection)
