@@ -99,7 +99,6 @@ typedef unsigned int uint32_t;
 
 /* Leases */
 %ignore sortid_lease_free;
-%ignore sortid_lease_set_store;
 %typemap(in) sortid_lease * "$1 = $input.As<Napi::External<sortid_lease>>().Data();"
 %typemap(in, numinputs=0) sortid_lease **out (sortid_lease *lease) "$1 = &lease;"
 %typemap(argout) sortid_lease **out "$result = from_lease(env, *$1);"

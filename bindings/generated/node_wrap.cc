@@ -2508,6 +2508,47 @@ fail:
 
 
 // js_global_function
+Napi::Value _wrap_sortid_lease_set_store(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_error *arg3 = 0 ;
+  int val2 ;
+  int ecode2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_set_store.");
+  }
+  
+  arg3 = &_global_why;
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  ecode2 = SWIG_AsVal_int(info[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_set_store" "', argument " "2"" of type '" "sortid_store""'");
+  } 
+  arg2 = static_cast< sortid_store >(val2);result = (sortid_status)sortid_lease_set_store(arg1,arg2,arg3);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
 Napi::Value _wrap_sortid_lease_ready(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
@@ -3408,6 +3449,13 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_fail", _wrap_sortid_lease_fail);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_set_store", _wrap_sortid_lease_set_store);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

@@ -104,6 +104,11 @@ class Keeper {
     try {
       if (this.#isOutOfTime()) throw new Error("it did not answer in time");
       const link = this.#link ?? (await this.#connect());
+      if (link.kind !== this.#kind) {
+        backend.setStore(this.#lease, link.kind);
+        this.#kind = link.kind;
+        return;
+      }
       const { column, changed } = await within(link.run(text, isWrite), ms, this.#isOutOfTime);
       backend.answerTask(this.#lease, column.filter((value) => value !== null).join("\n"), changed);
     } catch (error) {
@@ -115,7 +120,6 @@ class Keeper {
   async #connect() {
     const opening = Promise.resolve(this.#source.open());
     const connecting = opening.then(async (link) => {
-      if (link.kind !== this.#kind) throw new Error("its function gave another kind of connection");
       await link.connect();
       return link;
     });

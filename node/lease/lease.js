@@ -84,18 +84,13 @@ function hold(spec, source, { leaseTime, schema }) {
  */
 async function lease(spec, store, options = {}) {
   const settings = readOptions(options);
-  const source = toSource(store);
-  for (let isFirstTry = true; ; isFirstTry = false) {
-    const { kind } = source;
-    const held = hold(spec, source, settings);
-    try {
-      await held.ready();
-      return held;
-    } catch (error) {
-      await held.close();
-      // A function's first connection may show that it is for the other kind of store.
-      if (!isFirstTry || source.kind === kind) throw error;
-    }
+  const held = hold(spec, toSource(store), settings);
+  try {
+    await held.ready();
+    return held;
+  } catch (error) {
+    await held.close();
+    throw error;
   }
 }
 

@@ -83,9 +83,7 @@ function fromFunction(connect) {
       }
       for (const { adopt } of ADAPTERS) {
         const link = connection && adopt(connection);
-        if (!link) continue;
-        this.kind = link.kind;
-        return link;
+        if (link) return link;
       }
       throw wrongType("its function must give a pg client or a mysql2 connection", connection);
     },

@@ -136,6 +136,8 @@ export interface LeaseBackend {
   answerTask(lease: LeaseHandle, text: string, changed: number): void;
   /** `sortid_lease_fail` */
   failTask(lease: LeaseHandle, cause: string): void;
+  /** `sortid_lease_set_store` */
+  setStore(lease: LeaseHandle, store: number): void;
   /** `sortid_lease_ready`. Null means ready. */
   leaseRefusal(lease: LeaseHandle): Failure | null;
   /** `sortid_lease_look` */

@@ -54,6 +54,7 @@ function addonBackend(addon) {
     nextTask: addon.sortid_lease_next,
     answerTask: addon.sortid_lease_answer,
     failTask: addon.sortid_lease_fail,
+    setStore: addon.sortid_lease_set_store,
     leaseRefusal: addon.sortid_lease_ready,
     lookAtLease: addon.sortid_lease_look,
     leasedFields: addon.sortid_lease_fields,

@@ -51,6 +51,7 @@ function leaseBackend({ core, scratch, check, follow, getFailure, getFields, get
       c.free(copy);
     },
     failTask: (lease, cause) => c.lease_fail(addressOf(lease), TEXT, putText(TEXT, cause)),
+    setStore: (lease, store) => check(c.lease_set_store(addressOf(lease), store, WHY)),
     leaseRefusal: (lease) => (c.lease_ready(addressOf(lease), WHY) ? getFailure(WHY) : null),
     lookAtLease(lease) {
       c.lease_look(addressOf(lease), OUT);

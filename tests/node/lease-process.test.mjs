@@ -87,8 +87,9 @@ for (const [backend, flags] of BACKENDS) {
           const { lease } = require("sortid/lease");
           const [realTimeout, realNow] = [setTimeout, Date.now];
           const clock = require("@sinonjs/fake-timers").install({ toNotFake: ["nextTick"] });
-          const hold = async (url, index) => {
-            const held = await lease(specs[index], url, { leaseTime: "2s" });
+          const stores = [urls[0], () => require("mysql2").createConnection(urls[1])];
+          const hold = async (store, index) => {
+            const held = await lease(specs[index], store, { leaseTime: "2s" });
             const { ceiling } = held.status;
             clock.tick("24:00:00");
             while (held.status.ceiling <= ceiling) await new Promise((go) => realTimeout(go, 20));
@@ -96,7 +97,7 @@ for (const [backend, flags] of BACKENDS) {
             await held.close();
             return lead;
           };
-          return Promise.all(urls.map(hold));
+          return Promise.all(stores.map(hold));
         },
         [POSTGRESQL, MARIADB],
         freshSpec(),

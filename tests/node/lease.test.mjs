@@ -182,6 +182,7 @@ describe("leases", { concurrency: true }, () => {
         await assert.rejects(held.ready("200ms"), { code: "state", message: cause });
         await until(() => relay.sockets.size <= 1);
         relay.mode = "open";
+        for (const socket of relay.sockets) socket.destroy();
         await until(() => held.status.error === null);
         await held.ready(30_000);
         held.scheme();
@@ -273,6 +274,10 @@ describe("leases", { concurrency: true }, () => {
         [spec, POSTGRESQL, { leaseTime }],
         code("spec", /from 1 s to 24 h/),
       ]),
+      [
+        [spec, () => mysql.createConnection(MARIADB), { schema: "ids" }],
+        { message: /PostgreSQL only/ },
+      ],
       [[spec, POSTGRESQL, { schema: 7 }], type(/schema must be a string/)],
       [[spec, MARIADB, { schema: "ids" }], code("spec", /PostgreSQL only/)],
     ]) {

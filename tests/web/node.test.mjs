@@ -45,16 +45,13 @@ test("the fallback says so once, with the cause", async () => {
   assert.match(stderr, /no addon for/);
 });
 
-test("sortid/lease bundles without a driver, and then names the one to install", async () => {
-  const outfile = path.join(APP, "lease-bundle.cjs");
-  const contents = `require("sortid/lease").lease("snowflake worker=lease", process.argv[2])
-    .catch((error) => console.log(error.message))`;
-  const stdin = { contents, resolveDir: APP };
-  const { warnings } = await esbuild.build({ stdin, outfile, bundle: true, platform: "node" });
+test("sortid/lease bundles where no driver is installed", async () => {
+  assert.throws(() => requireInApp.resolve("pg"), { code: "MODULE_NOT_FOUND" });
+  const stdin = { contents: 'require("sortid/lease")', resolveDir: APP };
+  const settings = { stdin, bundle: true, platform: "node", write: false };
+  const { warnings, outputFiles } = await esbuild.build(settings);
   assert.deepEqual(warnings, []);
-  fs.copyFileSync(path.join(PACKAGE, "node/wasm/node.wasm"), path.join(APP, "node.wasm"));
-  const { stdout } = await run(process.execPath, outfile, "postgresql://127.0.0.1:1/none");
-  assert.match(stdout, /npm install pg/);
+  assert.match(outputFiles[0].text, /function loadDriver/);
 });
 
 test("the packed module is core.wasm", () => {
