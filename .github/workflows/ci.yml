@@ -22,6 +22,8 @@ jobs:
         command: [scripts/test, scripts/test-portability, scripts/release --test]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the lease proof builds the first release
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba

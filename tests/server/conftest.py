@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from servers import Server
-from stores import Etcd, PostgreSQL, Proxy
+from stores import Etcd, MariaDB, PostgreSQL, Proxy
 
 
 @pytest.fixture
@@ -49,6 +49,12 @@ def refusal(start):
 @pytest.fixture(scope="session")
 def postgresql():
     with contextlib.closing(PostgreSQL()) as store:
+        yield store
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    with contextlib.closing(MariaDB()) as store:
         yield store
 
 

@@ -182,6 +182,9 @@ class Server:
         [value] = [s.value for s in samples if s.name == f"sortidd_{metric}" and s.labels == labels]
         return value
 
+    def send_signal(self, number: int) -> None:
+        self.process.send_signal(number)
+
     def exit_status(self):
         return self.process.wait(PATIENCE)
 

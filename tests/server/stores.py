@@ -17,19 +17,41 @@ from pathlib import Path
 from servers import ROOT, eventually
 
 
-class PostgreSQL:
-    kind = "postgresql"
+class ScriptedServer:
+    """A server of tests/support/databases.sh."""
 
-    def __init__(self):
-        # The unsafe default shows whether sortidd asks for durable commits itself.
-        script = """source tests/support/databases.sh
-            start_postgresql postgresql -c synchronous_commit=off -c wal_writer_delay=10s
+    kind: str
+
+    def __init__(self, options: str = "") -> None:
+        script = f"""source tests/support/databases.sh
+            start_{self.kind} {self.kind} {options}
             python3 -c 'import json, os; print(json.dumps(dict(os.environ)))'
             read -r _ || true"""
         self.keeper = subprocess.Popen(
             ["bash", "-c", script], cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.environment = json.loads(self.keeper.stdout.readline())
+
+    def control(self, verb):
+        script = self.environment["SORTID_DATABASES_SCRIPT"]
+        subprocess.run([script, verb, self.kind], env=self.environment, check=True)
+
+    def crash(self):
+        self.control("kill")
+
+    def recover(self):
+        self.control("restart")
+
+    def close(self):
+        self.keeper.communicate()
+
+
+class PostgreSQL(ScriptedServer):
+    kind = "postgresql"
+
+    def __init__(self):
+        # The unsafe default shows whether a holder asks for durable commits itself.
+        super().__init__("-c synchronous_commit=off -c wal_writer_delay=10s")
         self.data = Path(self.environment["SORTID_DATABASES"]) / "postgresql/data"
         self.ports = [int(self.environment["PGPORT"])]
 
@@ -73,18 +95,17 @@ class PostgreSQL:
         space, worker = key.split("/")
         self.sql(f"DELETE FROM sortid_leases WHERE space = '{space}' AND worker = {worker}")
 
-    def control(self, verb):
-        script = self.environment["SORTID_DATABASES_SCRIPT"]
-        subprocess.run([script, verb, "postgresql"], env=self.environment, check=True)
 
-    def crash(self):
-        self.control("kill")
+class MariaDB(ScriptedServer):
+    kind = "mariadb"
 
-    def recover(self):
-        self.control("restart")
+    def url(self, user: str = "root", database: str = "sortid") -> str:
+        return f"mysql://{user}@127.0.0.1:{self.environment['MYSQL_TCP_PORT']}/{database}"
 
-    def close(self):
-        self.keeper.communicate()
+    def sql(self, text: str, database: str = "sortid") -> str:
+        command = ["mariadb", "--no-defaults", "-NB", "-u", "root", "-e", text, database]
+        command += ["-S", self.environment["MYSQL_UNIX_PORT"]]
+        return subprocess.check_output(command, env=self.environment, text=True).strip()
 
 
 def unused_port():

@@ -1,6 +1,5 @@
 /* A lease store in memory, and a clock that only the tests move. */
-#ifndef SORTID_TEST_LEASE_RIG_H
-#define SORTID_TEST_LEASE_RIG_H
+#pragma once
 
 #include "../support.h"
 
@@ -68,5 +67,3 @@ attempt try_id(const holder *self);
 void add_protocol_tests(Suite *suite);
 void add_lease_process_tests(Suite *suite);
 void add_overlap_tests(Suite *suite);
-
-#endif
