@@ -46,6 +46,9 @@ class Store:
     ) -> None:
         self.kind = kind
         self._connect = connect
+        self.hide(passwords)
+
+    def hide(self, passwords: Iterable[object]) -> None:
         self._passwords = [str(password) for password in passwords if password]
 
     def open(self) -> Session:
@@ -165,7 +168,7 @@ def _from_mysql_url(named: str, rest: str) -> Store | None:
         return None
     if not url.path[1:] or not set(query).issubset(_MYSQL_OPTIONS):
         raise SpecError(
-            f"a MySQL URL needs a database, and takes only the options {', '.join(_MYSQL_OPTIONS)}; "
+            f"a MySQL URL needs a database, and takes the options {', '.join(_MYSQL_OPTIONS)}; "
             "for others, pass a function that connects"
         )
     parts = {"host": url.hostname, "user": url.username, "password": url.password}

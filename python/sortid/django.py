@@ -11,6 +11,7 @@ from django.db.models.sql.compiler import SQLCompiler
 
 from . import _native
 from ._column import BINARY_COLLATIONS, Column, ColumnForm
+from ._django_lease import leased_id
 from ._errors import InvalidIdError, SpecError
 from ._forms import INTEGER_FORMS, form_of
 from ._native import Scheme
@@ -30,6 +31,7 @@ class IdField(_Field):
 
     The model's values have the spec's form, and the column has `column_form` (by default the
     same). With `generate`, the default for a primary key, each new instance gets a new id.
+    With `lease`, its worker number is leased from the model's database.
     """
 
     description = "Unique id"
@@ -42,21 +44,54 @@ class IdField(_Field):
         *,
         column_form: ColumnForm | None = None,
         generate: bool | None = None,
+        lease: bool = False,
         **options: Any,
     ) -> None:
         self._ids = Column(spec, column_form)
         self.scheme = self._ids.scheme
         has_default = "default" in options or "db_default" in options
         is_named = self._ids.has_trait(_native.SORTID_NAMED)
-        if generate is None:
+        if lease:
+            self._check_lease(generate is not False and not has_default)
+            generate = True
+        elif generate is None:
             generate = bool(options.get("primary_key")) and not has_default and not is_named
         elif generate and (has_default or is_named):
             raise SpecError("generate=True goes with neither a default nor ids made from names")
         self.generate = generate
+        self.lease = lease
         if generate:
-            options["default"] = self.scheme
+            options["default"] = self._new_leased_id if lease else self.scheme
             options.setdefault("editable", False)
         super().__init__(**options)
+
+    def _check_lease(self, generates: bool) -> None:
+        if not generates:
+            raise SpecError("lease=True makes ids, so goes with no default and no generate=False")
+        if not all(map(self._ids.has_trait, (_native.SORTID_NUMBERED, _native.SORTID_GENERATES))):
+            raise SpecError(
+                "lease=True needs a spec that sets each node field to lease or to a number, such "
+                f"as 'snowflake datacenter=lease worker=lease', not {self.scheme.spec!r}"
+            )
+
+    def contribute_to_class(self, *arguments: Any, **options: Any) -> None:
+        if self.lease:  # this may be a copy of an abstract model's field
+            self.default = self._new_leased_id
+        super().contribute_to_class(*arguments, **options)
+
+    def _new_leased_id(self, can_wait: bool = True) -> Any:
+        return leased_id(self.scheme.spec, getattr(self, "model", None), can_wait)
+
+    def get_pk_value_on_save(self, instance: models.Model) -> Any:
+        if self.lease:
+            return self._new_leased_id(can_wait=False)
+        return super().get_pk_value_on_save(instance)
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
+        """An instance that was made while Django was starting has no id yet."""
+        if self.lease and add and not self.null and getattr(model_instance, self.attname) is None:
+            setattr(model_instance, self.attname, self._new_leased_id(can_wait=False))
+        return super().pre_save(model_instance, add)
 
     def deconstruct(self) -> Any:
         """Leaves out workers and state folders, so that every host sees the same migration."""

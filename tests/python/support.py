@@ -1,7 +1,9 @@
+import itertools
 import os
 import subprocess
 import sys
 import textwrap
+import time
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -49,3 +51,20 @@ def run_page(name, set_up="", cwd=None):
         assert result.attempted > 10 and not result.failed
     """
     run_python(runner, str(ROOT / "docs" / name), set_up, cwd=cwd)
+
+
+_epochs = itertools.count()
+
+
+def lease_spec(worker="lease"):
+    """Four workers, in an id space that no other test uses."""
+    epoch = f"2024-01-01T00:00:00.{next(_epochs):03}Z"
+    return f"snowflake epoch={epoch} layout=timestamp:41,worker:2,sequence:12 worker={worker}"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen within a minute"
+        time.sleep(0.02)
+    return result
