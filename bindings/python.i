@@ -84,6 +84,8 @@
 
 /* ---- Leases ---- */
 
+%ignore sortid_lease_free; /* a handle frees its own lease */
+
 %typemap(in) sortid_lease * {
     $1 = lease_argument($input);
     if (!$1) SWIG_fail;

@@ -4645,26 +4645,6 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_lease_free(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_lease *arg1 = 0 ;
-  PyObject *swig_obj[1] ;
-  
-  (void)self;
-  if (!args) SWIG_fail;
-  swig_obj[0] = args;
-  {
-    arg1 = lease_argument(swig_obj[0]);
-    if (!arg1) SWIG_fail;
-  }
-  sortid_lease_free(arg1);
-  resultobj = SWIG_Py_Void();
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
 SWIGINTERN PyObject *_wrap_sortid_lease_next(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_lease *arg1 = 0 ;
@@ -4992,7 +4972,6 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_identify", _wrap_sortid_identify, METH_VARARGS, NULL},
 	 { "sortid_lease_new", _wrap_sortid_lease_new, METH_VARARGS, NULL},
 	 { "sortid_lease_close", _wrap_sortid_lease_close, METH_O, NULL},
-	 { "sortid_lease_free", _wrap_sortid_lease_free, METH_O, NULL},
 	 { "sortid_lease_next", _wrap_sortid_lease_next, METH_O, NULL},
 	 { "sortid_lease_answer", _wrap_sortid_lease_answer, METH_VARARGS, NULL},
 	 { "sortid_lease_fail", _wrap_sortid_lease_fail, METH_VARARGS, NULL},

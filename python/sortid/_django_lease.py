@@ -2,7 +2,6 @@
 
 import os
 import re
-import sqlite3
 import sys
 import traceback
 from typing import Any
@@ -80,19 +79,20 @@ class _ServerStore(Store):
 class _MemoryStore(Store):
     """For a database in memory. Each process has its own, and so has its own lease table."""
 
-    def __init__(self) -> None:
+    def __init__(self, sqlite3: Any) -> None:
+        self._sqlite3 = sqlite3
         super().__init__(KINDS["sqlite"], self._new_connection)
         # The database lasts while a connection to it does.
-        self._anchors: dict[int, sqlite3.Connection] = {}
+        self._anchors: dict[int, object] = {}
 
     def open(self) -> Session:
         if os.getpid() not in self._anchors:
             self._anchors[os.getpid()] = self._new_connection()
         return SQLiteInMemory(self._new_connection())
 
-    def _new_connection(self) -> sqlite3.Connection:
+    def _new_connection(self) -> object:
         name = f"file:sortid-leases-{os.getpid()}?mode=memory&cache=shared"
-        return sqlite3.connect(name, uri=True, check_same_thread=False)
+        return self._sqlite3.connect(name, uri=True, check_same_thread=False)
 
 
 def _store_for(alias: str) -> Store:
@@ -107,9 +107,9 @@ def _store_for(alias: str) -> Store:
         return _ServerStore(alias, wrapper_class)
     name = os.fspath(settings["NAME"])
     if wrapper_class(settings, alias).is_in_memory_db():
-        return _MemoryStore()
+        return _MemoryStore(wrapper_class.Database)
     if name.startswith("file:"):
         name = unquote(urlsplit(name).path)
     # SQLite has one writer for each file, and that may be the transaction that wants the id.
     path = os.path.realpath(name) + "-leases"
-    return Store(KINDS["sqlite"], lambda: sqlite3.connect(path))
+    return Store(KINDS["sqlite"], lambda: wrapper_class.Database.connect(path))

@@ -98,6 +98,8 @@ def _from_engine(engine: Engine) -> Store:
             f"a lease cannot use {dialect.name}+{dialect.driver}; it takes psycopg, psycopg2, "
             "mysqlclient, PyMySQL or sqlite3"
         )
+    if dialect.name == "sqlite" and engine.url.database in (None, "", ":memory:"):
+        raise SpecError("no other process can see an in-memory database; lease from a file")
 
     def connect() -> object:
         # An empty copy of the pool has the engine's arguments and listeners.

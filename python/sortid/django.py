@@ -11,7 +11,6 @@ from django.db.models.sql.compiler import SQLCompiler
 
 from . import _native
 from ._column import BINARY_COLLATIONS, Column, ColumnForm
-from ._django_lease import leased_id
 from ._errors import InvalidIdError, SpecError
 from ._forms import INTEGER_FORMS, form_of
 from ._native import Scheme
@@ -53,7 +52,9 @@ class IdField(_Field):
         is_named = self._ids.has_trait(_native.SORTID_NAMED)
         if lease:
             self._check_lease(generate is not False and not has_default)
-            generate = True
+            from ._django_lease import leased_id
+
+            self._leased_id, generate = leased_id, True
         elif generate is None:
             generate = bool(options.get("primary_key")) and not has_default and not is_named
         elif generate and (has_default or is_named):
@@ -80,7 +81,7 @@ class IdField(_Field):
         super().contribute_to_class(*arguments, **options)
 
     def _new_leased_id(self, can_wait: bool = True) -> Any:
-        return leased_id(self.scheme.spec, getattr(self, "model", None), can_wait)
+        return self._leased_id(self.scheme.spec, getattr(self, "model", None), can_wait)
 
     def get_pk_value_on_save(self, instance: models.Model) -> Any:
         if self.lease:

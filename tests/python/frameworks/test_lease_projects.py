@@ -178,4 +178,5 @@ def test_celery_prefork_on_a_read_only_disk(tmp_path):
         def send_work():
             app.send_task("make_ids")
 
+        send_work()  # creates the broker's tables, before the worker can race for that
         check_workers(Database("postgresql"), tmp_path / "log", arguments, send_work, BROKER=broker)

@@ -102,6 +102,13 @@ def test_an_async_engine_is_refused_with_a_remedy_that_works(databases):
         assert refusal_of(held) is None
 
 
+def test_a_sqlite_engine_needs_a_file(tmp_path):
+    with pytest.raises(sortid.SpecError, match="in-memory"):
+        sortid.lease(lease_spec(), sa.create_engine("sqlite://"))
+    with sortid.lease(lease_spec(), sa.create_engine(f"sqlite:///{tmp_path}/leases.db")) as held:
+        assert refusal_of(held) is None
+
+
 def test_the_table_goes_in_the_named_schema():
     database = Database("postgresql")
     database.query('CREATE SCHEMA "Ids 100%"')

@@ -28,5 +28,4 @@ if "celery" in sys.modules:
     from celery import Celery
 
     app = Celery(broker=os.environ["BROKER"])
-    app.conf.broker_transport_options = {"polling_interval": 0.05}
     app.task(make_ids, name="make_ids")
