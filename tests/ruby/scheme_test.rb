@@ -15,7 +15,7 @@ class SchemeTest < Minitest::Test
   def test_the_public_surface_is_what_the_signatures_declare
     declared = File.read("#{ROOT}/sig/sortid.rbs").scan(/^  (?:class |module )?([A-Z]\w+)/).flatten
     assert_equal declared.sort, Sortid.constants.map(&:to_s).sort
-    assert_equal %i[identify reseed scheme], Sortid.singleton_methods.sort
+    assert_equal %i[identify lease reseed scheme], Sortid.singleton_methods.sort
   end
 
   def test_the_signatures_cover_every_public_method
