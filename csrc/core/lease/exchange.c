@@ -256,8 +256,8 @@ void sortid_lease_answer(sortid_lease *lease, const char *text, size_t len, int 
  * soon a first claim reports its failure. */
 static bool exchange_sounds_busy(const char *cause) {
     static const char *const signs[] = {
-        "oo many",   "connection slots", "no more connections", "max_user", "imeout",
-        "timed out", "in time",          "temporarily",         "lock",     "starting up"};
+        "oo many", "connection slots", "no more connections", "max_user", "imeout",     "timed out",
+        "in time", "temporarily",      "is locked",           "eadlock",  "starting up"};
     for (size_t i = 0; i < LENGTH_OF(signs); i++)
         if (strstr(cause, signs[i]))
             return true;
