@@ -2508,6 +2508,47 @@ fail:
 
 
 // js_global_function
+Napi::Value _wrap_sortid_lease_set_store(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_lease *arg1 = 0 ;
+  sortid_store arg2 ;
+  sortid_error *arg3 = 0 ;
+  int val2 ;
+  int ecode2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 2 || static_cast<int>(info.Length()) > 2) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_lease_set_store.");
+  }
+  
+  arg3 = &_global_why;
+  {
+    arg1 = info[0].As<Napi::External<sortid_lease>>().Data();
+  }
+  ecode2 = SWIG_AsVal_int(info[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_lease_set_store" "', argument " "2"" of type '" "sortid_store""'");
+  } 
+  arg2 = static_cast< sortid_store >(val2);result = (sortid_status)sortid_lease_set_store(arg1,arg2,arg3);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
 Napi::Value _wrap_sortid_lease_ready(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
@@ -2699,6 +2740,116 @@ Napi::Value _wrap_sortid_testing_set_clock(const Napi::CallbackInfo &info) {
   }
   
   
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_testing_use_clock(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_time arg1 ;
+  uint64_t arg2 ;
+  unsigned int arg3 ;
+  uint64_t *arg4 = 0 ;
+  sortid_error *arg5 = 0 ;
+  bool lossless2 ;
+  unsigned int val3 ;
+  int ecode3 = 0 ;
+  void *argp4 = 0 ;
+  int res4 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_testing_use_clock.");
+  }
+  
+  arg5 = &_global_why;
+  {
+    arg1 = to_time(env, info[0]);
+  }
+  {
+    arg2 = info[1].As<Napi::BigInt>().Uint64Value(&lossless2);
+  }
+  ecode3 = SWIG_AsVal_unsigned_SS_int(info[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_testing_use_clock" "', argument " "3"" of type '" "unsigned int""'");
+  } 
+  arg3 = static_cast< unsigned int >(val3);res4 = SWIG_ConvertPtr(info[3], &argp4,SWIGTYPE_p_uint64_t, 0 |  0 );
+  if (!SWIG_IsOK(res4)) {
+    SWIG_exception_fail(SWIG_ArgError(res4), "in method '" "sortid_testing_use_clock" "', argument " "4"" of type '" "uint64_t *""'"); 
+  }
+  arg4 = reinterpret_cast< uint64_t * >(argp4);result = (sortid_status)sortid_testing_use_clock(SWIG_STD_MOVE(*(&arg1)),SWIG_STD_MOVE(*(&arg2)),arg3,arg4,arg5);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_testing_tell_time(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_time arg1 ;
+  sortid_error *arg2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_testing_tell_time.");
+  }
+  
+  arg2 = &_global_why;
+  {
+    arg1 = to_time(env, info[0]);
+  }
+  result = (sortid_status)sortid_testing_tell_time(SWIG_STD_MOVE(*(&arg1)),arg2);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_testing_end_clock(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  uint64_t arg1 ;
+  bool lossless1 ;
+  
+  if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_testing_end_clock.");
+  }
+  
+  {
+    arg1 = info[0].As<Napi::BigInt>().Uint64Value(&lossless1);
+  }
+  sortid_testing_end_clock(SWIG_STD_MOVE(*(&arg1)));
+  jsresult = env.Undefined();
   
   return jsresult;
   
@@ -3414,6 +3565,13 @@ do {
 } while (0);
 // jsnapi_register_global_function
 do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_set_store", _wrap_sortid_lease_set_store);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_lease_ready", _wrap_sortid_lease_ready);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
@@ -3443,6 +3601,27 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_testing_set_clock", _wrap_sortid_testing_set_clock);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_testing_use_clock", _wrap_sortid_testing_use_clock);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_testing_tell_time", _wrap_sortid_testing_tell_time);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_testing_end_clock", _wrap_sortid_testing_end_clock);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

@@ -4645,26 +4645,6 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_lease_free(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_lease *arg1 = 0 ;
-  PyObject *swig_obj[1] ;
-  
-  (void)self;
-  if (!args) SWIG_fail;
-  swig_obj[0] = args;
-  {
-    arg1 = lease_argument(swig_obj[0]);
-    if (!arg1) SWIG_fail;
-  }
-  sortid_lease_free(arg1);
-  resultobj = SWIG_Py_Void();
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
 SWIGINTERN PyObject *_wrap_sortid_lease_next(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_lease *arg1 = 0 ;
@@ -4970,6 +4950,118 @@ fail:
 }
 
 
+SWIGINTERN PyObject *_wrap_sortid_testing_use_clock(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_time arg1 ;
+  uint64_t arg2 ;
+  unsigned int arg3 ;
+  uint64_t *arg4 = 0 ;
+  sortid_error *arg5 = 0 ;
+  long long val1 ;
+  int ecode1 = 0 ;
+  unsigned long long val2 ;
+  int ecode2 = 0 ;
+  unsigned int val3 ;
+  int ecode3 = 0 ;
+  void *argp4 = 0 ;
+  int res4 = 0 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[4] ;
+  sortid_status result;
+  
+  arg5 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_testing_use_clock", 4, 4, swig_obj)) SWIG_fail;
+  ecode1 = SWIG_AsVal_long_SS_long(swig_obj[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_testing_use_clock" "', argument " "1"" of type '" "sortid_time""'");
+  } 
+  arg1 = (sortid_time)(val1);
+  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(swig_obj[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), "in method '" "sortid_testing_use_clock" "', argument " "2"" of type '" "uint64_t""'");
+  } 
+  arg2 = (uint64_t)(val2);
+  ecode3 = SWIG_AsVal_unsigned_SS_int(swig_obj[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_testing_use_clock" "', argument " "3"" of type '" "unsigned int""'");
+  } 
+  arg3 = (unsigned int)(val3);
+  res4 = SWIG_ConvertPtr(swig_obj[3], &argp4,SWIGTYPE_p_unsigned_long_long, 0 |  0 );
+  if (!SWIG_IsOK(res4)) {
+    SWIG_exception_fail(SWIG_ArgError(res4), "in method '" "sortid_testing_use_clock" "', argument " "4"" of type '" "uint64_t *""'"); 
+  }
+  arg4 = (uint64_t *)(argp4);
+  result = (sortid_status)sortid_testing_use_clock(arg1,arg2,arg3,arg4,arg5);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_testing_tell_time(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_time arg1 ;
+  sortid_error *arg2 = 0 ;
+  long long val1 ;
+  int ecode1 = 0 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[1] ;
+  sortid_status result;
+  
+  arg2 = &_global_why;
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  ecode1 = SWIG_AsVal_long_SS_long(swig_obj[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_testing_tell_time" "', argument " "1"" of type '" "sortid_time""'");
+  } 
+  arg1 = (sortid_time)(val1);
+  result = (sortid_status)sortid_testing_tell_time(arg1,arg2);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_testing_end_clock(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  uint64_t arg1 ;
+  unsigned long long val1 ;
+  int ecode1 = 0 ;
+  PyObject *swig_obj[1] ;
+  
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  ecode1 = SWIG_AsVal_unsigned_SS_long_SS_long(swig_obj[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_testing_end_clock" "', argument " "1"" of type '" "uint64_t""'");
+  } 
+  arg1 = (uint64_t)(val1);
+  sortid_testing_end_clock(arg1);
+  resultobj = SWIG_Py_Void();
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
 static PyMethodDef SwigMethods[] = {
 	 { "sortid_version", _wrap_sortid_version, METH_NOARGS, NULL},
 	 { "sortid_format_time", _wrap_sortid_format_time, METH_O, NULL},
@@ -4992,7 +5084,6 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_identify", _wrap_sortid_identify, METH_VARARGS, NULL},
 	 { "sortid_lease_new", _wrap_sortid_lease_new, METH_VARARGS, NULL},
 	 { "sortid_lease_close", _wrap_sortid_lease_close, METH_O, NULL},
-	 { "sortid_lease_free", _wrap_sortid_lease_free, METH_O, NULL},
 	 { "sortid_lease_next", _wrap_sortid_lease_next, METH_O, NULL},
 	 { "sortid_lease_answer", _wrap_sortid_lease_answer, METH_VARARGS, NULL},
 	 { "sortid_lease_fail", _wrap_sortid_lease_fail, METH_VARARGS, NULL},
@@ -5002,6 +5093,9 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_lease_fields", _wrap_sortid_lease_fields, METH_O, NULL},
 	 { "sortid_testing_new", _wrap_sortid_testing_new, METH_VARARGS, NULL},
 	 { "sortid_testing_set_clock", _wrap_sortid_testing_set_clock, METH_VARARGS, NULL},
+	 { "sortid_testing_use_clock", _wrap_sortid_testing_use_clock, METH_VARARGS, NULL},
+	 { "sortid_testing_tell_time", _wrap_sortid_testing_tell_time, METH_O, NULL},
+	 { "sortid_testing_end_clock", _wrap_sortid_testing_end_clock, METH_O, NULL},
 	 { NULL, NULL, 0, NULL }
 };
 
@@ -5814,6 +5908,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_REASON_UNKNOWN_OPTION",SWIG_From_int((int)(SORTID_REASON_UNKNOWN_OPTION)));
   SWIG_Python_SetConstant(d, "SORTID_REASON_BAD_WORD",SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
   SWIG_Python_SetConstant(d, "SORTID_REASON_LEASE_DUE",SWIG_From_int((int)(SORTID_REASON_LEASE_DUE)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_CLOCK_DUE",SWIG_From_int((int)(SORTID_REASON_CLOCK_DUE)));
   SWIG_Python_SetConstant(d, "SORTID_TIME_SIZE",SWIG_From_int((int)(32)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_INT",SWIG_From_int((int)(SORTID_FORM_INT)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_UUID",SWIG_From_int((int)(SORTID_FORM_UUID)));
@@ -5847,6 +5942,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_OVERFLOWS_SOON",SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_STARTS_TOO_HIGH",SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_LOSES_PREFIX",SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_MAY_OVERFLOW",SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
   SWIG_Python_SetConstant(d, "SORTID_TEXT_SIZE",SWIG_From_int((int)(256)));
   SWIG_Python_SetConstant(d, "SORTID_COUNT_MAX",SWIG_From_int((int)(16777216)));
   SWIG_Python_SetConstant(d, "SORTID_OUTPUT_IDS",SWIG_From_int((int)(SORTID_OUTPUT_IDS)));
@@ -5880,6 +5976,8 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_LEASE_NOTE",SWIG_From_int((int)(SORTID_LEASE_NOTE)));
   SWIG_Python_SetConstant(d, "SORTID_LEASE_WARN",SWIG_From_int((int)(SORTID_LEASE_WARN)));
   SWIG_Python_SetConstant(d, "SORTID_LEASE_END",SWIG_From_int((int)(SORTID_LEASE_END)));
+  SWIG_Python_SetConstant(d, "SORTID_CLOCK_SEEDED",SWIG_From_int((int)(SORTID_CLOCK_SEEDED)));
+  SWIG_Python_SetConstant(d, "SORTID_CLOCK_ASKS",SWIG_From_int((int)(SORTID_CLOCK_ASKS)));
   return 0;
 }
 

@@ -3437,6 +3437,99 @@ fail:
 }
 
 
+SWIGINTERN VALUE
+_wrap_testing_use_clock(int argc, VALUE *argv, VALUE self) {
+  sortid_time arg1 ;
+  uint64_t arg2 ;
+  unsigned int arg3 ;
+  uint64_t *arg4 = 0 ;
+  sortid_error *arg5 = 0 ;
+  unsigned long long val2 ;
+  int ecode2 = 0 ;
+  unsigned int val3 ;
+  int ecode3 = 0 ;
+  void *argp4 = 0 ;
+  int res4 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg5 = &_global_why;
+  if ((argc < 4) || (argc > 4)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 4)",argc); SWIG_fail;
+  }
+  arg1 = NIL_P(argv[0]) ? SORTID_NOW : native_time_from(argv[0]);
+  ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(argv[1], &val2);
+  if (!SWIG_IsOK(ecode2)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode2), Ruby_Format_TypeError( "", "uint64_t","sortid_testing_use_clock", 2, argv[1] ));
+  } 
+  arg2 = (uint64_t)(val2);
+  ecode3 = SWIG_AsVal_unsigned_SS_int(argv[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), Ruby_Format_TypeError( "", "unsigned int","sortid_testing_use_clock", 3, argv[2] ));
+  } 
+  arg3 = (unsigned int)(val3);
+  res4 = SWIG_ConvertPtr(argv[3], &argp4,SWIGTYPE_p_unsigned_long_long, 0 |  0 );
+  if (!SWIG_IsOK(res4)) {
+    SWIG_exception_fail(SWIG_ArgError(res4), Ruby_Format_TypeError( "", "uint64_t *","sortid_testing_use_clock", 4, argv[3] )); 
+  }
+  arg4 = (uint64_t *)(argp4);
+  result = (sortid_status)sortid_testing_use_clock(arg1,arg2,arg3,arg4,arg5);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_testing_tell_time(int argc, VALUE *argv, VALUE self) {
+  sortid_time arg1 ;
+  sortid_error *arg2 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg2 = &_global_why;
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  arg1 = NIL_P(argv[0]) ? SORTID_NOW : native_time_from(argv[0]);
+  result = (sortid_status)sortid_testing_tell_time(arg1,arg2);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_testing_end_clock(int argc, VALUE *argv, VALUE self) {
+  uint64_t arg1 ;
+  unsigned long long val1 ;
+  int ecode1 = 0 ;
+  
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  ecode1 = SWIG_AsVal_unsigned_SS_long_SS_long(argv[0], &val1);
+  if (!SWIG_IsOK(ecode1)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode1), Ruby_Format_TypeError( "", "uint64_t","sortid_testing_end_clock", 1, argv[0] ));
+  } 
+  arg1 = (uint64_t)(val1);
+  sortid_testing_end_clock(arg1);
+  return Qnil;
+fail:
+  return Qnil;
+}
+
+
 
 /* -------- TYPE CONVERSION AND EQUIVALENCE RULES (BEGIN) -------- */
 
@@ -4022,6 +4115,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "REASON_UNKNOWN_OPTION", SWIG_From_int((int)(SORTID_REASON_UNKNOWN_OPTION)));
   rb_define_const(mNative, "REASON_BAD_WORD", SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
   rb_define_const(mNative, "REASON_LEASE_DUE", SWIG_From_int((int)(SORTID_REASON_LEASE_DUE)));
+  rb_define_const(mNative, "REASON_CLOCK_DUE", SWIG_From_int((int)(SORTID_REASON_CLOCK_DUE)));
   rb_define_module_function(mNative, "status_name", _wrap_status_name, -1);
   rb_define_module_function(mNative, "version", _wrap_version, -1);
   rb_define_const(mNative, "SORTID_TIME_SIZE", SWIG_From_int((int)(32)));
@@ -4066,6 +4160,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "COLUMN_OVERFLOWS_SOON", SWIG_From_int((int)(SORTID_COLUMN_OVERFLOWS_SOON)));
   rb_define_const(mNative, "COLUMN_STARTS_TOO_HIGH", SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   rb_define_const(mNative, "COLUMN_LOSES_PREFIX", SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
+  rb_define_const(mNative, "COLUMN_MAY_OVERFLOW", SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
   rb_define_module_function(mNative, "column_advice", _wrap_column_advice, -1);
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));
@@ -4118,5 +4213,10 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_module_function(mNative, "lease_fields", _wrap_lease_fields, -1);
   rb_define_module_function(mNative, "testing_new", _wrap_testing_new, -1);
   rb_define_module_function(mNative, "testing_set_clock", _wrap_testing_set_clock, -1);
+  rb_define_const(mNative, "CLOCK_SEEDED", SWIG_From_int((int)(SORTID_CLOCK_SEEDED)));
+  rb_define_const(mNative, "CLOCK_ASKS", SWIG_From_int((int)(SORTID_CLOCK_ASKS)));
+  rb_define_module_function(mNative, "testing_use_clock", _wrap_testing_use_clock, -1);
+  rb_define_module_function(mNative, "testing_tell_time", _wrap_testing_tell_time, -1);
+  rb_define_module_function(mNative, "testing_end_clock", _wrap_testing_end_clock, -1);
 }
 
