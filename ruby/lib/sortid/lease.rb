@@ -1,6 +1,5 @@
 # frozen_string_literal: true
 
-require "timeout"
 require_relative "lease/postgresql"
 require_relative "lease/mysql"
 require_relative "lease/sqlite"

@@ -6,6 +6,7 @@ require "mysql2"
 require "pg"
 require "socket"
 require "sqlite3"
+require "timeout"
 
 # Gives each test ids of its own, by an epoch of its own, and closes its leases.
 module LeaseHelper

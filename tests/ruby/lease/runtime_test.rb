@@ -10,6 +10,7 @@ class LeaseRuntimeTest < Minitest::Test
     run_ruby(<<~RUBY)
       require "sortid"
       require "pg"
+      require "timeout"
       $stdout.sync = true
       held = Sortid.lease(#{spec.dump}, #{store}, lease_time: #{lease_time.inspect})
       #{script}
@@ -21,7 +22,7 @@ class LeaseRuntimeTest < Minitest::Test
       print Thread.list.size, " "
       held.ready.close
       sleep 0.01 while Thread.list.any? { _1.name == "sortid lease" }
-      print Thread.list.count { _1.name != "Timeout" }
+      print Thread.list.size
     RUBY
   end
 

@@ -52,12 +52,14 @@ module Sortid
         @pid = Process.pid
         @line ||= Line.new(@core, @store)
         @thread = thread = background { keep }
-        background { limit_exit(thread) }
+        background { watch(thread) }
       end
 
       # A new thread would inherit its maker's deferral of interrupts, and so outlive the program.
       def background(&block)
-        thread = Thread.new { Thread.handle_interrupt(Object => :immediate) { block.call } }
+        thread = Thread.new do
+          Thread.handle_interrupt(Object => :immediate, Line::Overdue => :never) { block.call }
+        end
         thread.name = "sortid lease"
         thread
       end
@@ -76,9 +78,13 @@ module Sortid
         @line.disconnect
       end
 
-      # No thread can be started at exit, so Timeout is of no use there.
-      def limit_exit(thread)
-        thread.join
+      # No call's limit is shorter than a rest, so looking that often misses none.
+      def watch(thread)
+        left = LONGEST_REST
+        until thread.join(left.positive? ? [left, LONGEST_REST].min : LONGEST_REST)
+          left = @line.time_left || LONGEST_REST
+          thread.raise(Line::Overdue, "it did not answer in time") unless left.positive?
+        end
       ensure
         thread.raise(Abandoned) unless Thread.main.alive? || thread.join(CLOSING_TIME)
       end

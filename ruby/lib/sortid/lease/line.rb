@@ -27,6 +27,9 @@ module Sortid
         Native.lease_fail(@core, @store.describe(e))
       end
 
+      # Seconds until the present call is overdue; nil between calls.
+      def time_left = @deadline&.-(Process.clock_gettime(Process::CLOCK_MONOTONIC))
+
       # Whether there was one.
       def end_round
         disconnect
@@ -68,11 +71,12 @@ module Sortid
         raise
       end
 
-      # At exit, Keeper sets the limit.
+      # Keeper interrupts it. Timeout would start a thread for each statement, and can't at exit.
       def within(seconds, &)
-        return yield unless Thread.main.alive?
-
-        Timeout.timeout(seconds, Overdue, "it did not answer in time", &)
+        @deadline = Process.clock_gettime(Process::CLOCK_MONOTONIC) + seconds
+        Thread.handle_interrupt(Overdue => :immediate, &)
+      ensure
+        @deadline = nil
       end
     end
   end
