@@ -120,4 +120,14 @@ typedef unsigned int uint32_t;
     $result = seen;
 }
 
+/* A test's clock also ends with its token, so that it cannot outlive the thread that began it. */
+%typemap(in) uint64_t token "$1 = *$input.As<Napi::External<uint64_t>>().Data();"
+%typemap(in, numinputs=0) uint64_t *token (uint64_t token) "$1 = &token;"
+%typemap(argout) uint64_t *token {
+    $result = Napi::External<uint64_t>::New(env, new uint64_t(*$1), [](Napi::Env, uint64_t *kept) {
+        sortid_testing_end_clock(*kept);
+        delete kept;
+    });
+}
+
 %include "sortid.i"

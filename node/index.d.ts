@@ -28,6 +28,8 @@ export interface Options {
   backfill?: boolean | "yes" | "no" | null | undefined;
   /** A TypeID's type. */
   prefix?: string | null | undefined;
+  /** For `uuid7`, and `typeid` with a prefix: `"any"` also reads UUIDs of other versions. */
+  accept?: "any" | (string & {}) | null | undefined;
   /** For UUID v3 and v5: `"dns"`, `"url"`, `"oid"`, `"x500"` or a UUID. */
   namespace?: string | Id | null | undefined;
   /** For cuid2 and Nano ID. */
@@ -48,30 +50,89 @@ type FirstWord<Text> = Text extends `${infer Word} ${string}` ? Word : Text;
 type Unquoted<Text> = Text extends `"${infer Inner}"` ? Inner : Text;
 
 // prettier-ignore
-type ValueOfForm<Name> =
-  Name extends "int" | "signed" | "shifted" ? bigint :
-  Name extends "bytes" ? Uint8Array :
-  Name extends Form ? string :
-  Value;
+type InSpec<Spec, Key extends string> =
+  Spec extends `${string} ${Key}=${infer Rest}` ? Unquoted<FirstWord<Rest>> : undefined;
+
+type OrElse<Given, Otherwise> = Given extends null | undefined ? Otherwise : Given;
+
+/** What the options or else the spec say of `Key`, or undefined. */
+type Setting<Spec, Settings, Key extends string> = Key extends keyof Settings
+  ? OrElse<Settings[Key], InSpec<Spec, Key>>
+  : InSpec<Spec, Key>;
 
 // prettier-ignore
-type ValueOfSpec<Spec> =
-  Spec extends `${string} form=${infer Rest}` ? ValueOfForm<Unquoted<FirstWord<Rest>>> :
+type Prefixed<Prefix> =
+  Prefix extends "" | `${string}${"=" | "\t" | "\n"}${string}` ? string :
+  Prefix extends string ? ({} extends Record<Prefix, 0> ? string : `${Prefix}_${string}`) :
+  string;
+
+type TextOf<Spec, Settings> = Spec extends "typeid" | `typeid ${string}`
+  ? Prefixed<Setting<Spec, Settings, "prefix">>
+  : string;
+
+// prettier-ignore
+type ValueOfForm<Name, Spec, Text> =
+  Name extends "int" | "signed" | "shifted" ? bigint :
+  Name extends "bytes" ? Uint8Array :
+  Name extends "text" ? Text :
+  Name extends Form ? string :
+  Name extends string ? Value :
   Spec extends IntegerScheme | `${IntegerScheme} ${string}` ? bigint :
-  Spec extends TextScheme | `${TextScheme} ${string}` ? string :
+  Spec extends TextScheme | `${TextScheme} ${string}` ? Text :
   Value;
 
-type ValueOfOption<Spec, Name> = Name extends null | undefined
-  ? ValueOfSpec<Spec>
-  : ValueOfForm<Name>;
+/**
+ * The type of a scheme's values, such as `order_${string}` for a TypeID with that prefix. For a
+ * spec that is not a literal, it is `Value`.
+ */
+export type ValueOf<Spec extends string, Settings = unknown> = ValueOfForm<
+  Setting<Spec, Settings, "form">,
+  Spec,
+  TextOf<Spec, Settings>
+>;
 
-/** The type of a scheme's values. For a spec that is not a literal, it is `Value`. */
-export type ValueOf<Spec extends string, Settings = unknown> = "form" extends keyof Settings
-  ? ValueOfOption<Spec, Settings["form" & keyof Settings]>
-  : ValueOfSpec<Spec>;
+/** The strings that a scheme reads. With `accept=any`, a TypeID's may lack the prefix. */
+// prettier-ignore
+type ReadableText<Spec, Settings> =
+  Setting<Spec, Settings, "accept"> extends undefined
+    ? (Setting<Spec, Settings, "form"> extends "text" | undefined ? TextOf<Spec, Settings> : string)
+    : string;
 
-/** A kind of id plus its settings. It makes ids and reads them. */
-export interface Scheme<V extends Value = Value> {
+/** The type of `scheme(spec, settings)`. */
+export type SchemeOf<Spec extends string, Settings = unknown> = Scheme<
+  ValueOf<Spec, Settings>,
+  ReadableText<Spec, Settings>
+>;
+
+declare const checked: unique symbol;
+
+/** Every value has this type. It keeps TypeScript from concluding that a bad id is no string. */
+export interface Checked {
+  readonly [checked]?: true;
+}
+
+// `& object` lets TypeScript see that a string is neither an Id nor bytes.
+type Readable<V, Text> =
+  | Text
+  | (V extends bigint ? bigint | number : never)
+  | ((Id | (V extends Uint8Array ? Uint8Array : never)) & object);
+
+/** A scheme's side of [Standard Schema](https://standardschema.dev). */
+export interface Validator<V extends Value = Value> {
+  readonly version: 1;
+  readonly vendor: string;
+  /** The id in the scheme's form, or the message of the error that `parse` would throw. */
+  readonly validate: (
+    id: unknown,
+  ) =>
+    | { readonly value: V; readonly issues?: undefined }
+    | { readonly issues: readonly [{ readonly message: string }] };
+  /** Only for inference. */
+  readonly types?: { readonly input: V | string; readonly output: V } | undefined;
+}
+
+/** A kind of id plus its settings. It makes ids and reads them. `Text` is the strings it reads. */
+export interface Scheme<V extends Value = Value, Text extends string = string> {
   /** A new id. */
   (): V;
   /** The id of a name, for UUID v3 and v5. A string is hashed as UTF-8. */
@@ -94,8 +155,10 @@ export interface Scheme<V extends Value = Value> {
   minForTime(time: Date): V;
   /** The highest id of the tick that holds `time`. */
   maxForTime(time: Date): V;
-  /** Whether `parse` would accept this. It never throws. */
-  isValid(id: unknown): boolean;
+  /** Whether `parse` would accept this. It never throws. It narrows a string to its prefix. */
+  isValid<Given>(id: Given): id is Given & Readable<V, Text> & Checked;
+  /** Makes the scheme a Standard Schema validator. */
+  readonly "~standard": Validator<V>;
   /** Takes an id apart. */
   parse(id: Input<V>): Id<V>;
   /**
@@ -157,11 +220,11 @@ export declare class SortidError extends Error {
 export declare function scheme<Spec extends string>(
   spec: Spec,
   options?: undefined,
-): Scheme<ValueOf<Spec>>;
+): SchemeOf<Spec>;
 export declare function scheme<Spec extends string, const Settings extends Options>(
   spec: Spec,
   options: Settings,
-): Scheme<ValueOf<Spec, Settings>>;
+): SchemeOf<Spec, Settings>;
 
 /** What a text could be, likeliest first. Empty if it looks like no id. */
 export declare function identify(text: string): Id[];

@@ -2761,15 +2761,15 @@ Napi::Value _wrap_sortid_testing_use_clock(const Napi::CallbackInfo &info) {
   bool lossless2 ;
   unsigned int val3 ;
   int ecode3 = 0 ;
-  void *argp4 = 0 ;
-  int res4 = 0 ;
+  uint64_t token4 ;
   sortid_error _global_why ;
   sortid_status result;
   
-  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
+  if(static_cast<int>(info.Length()) < 3 || static_cast<int>(info.Length()) > 3) {
     SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_testing_use_clock.");
   }
   
+  arg4 = &token4;
   arg5 = &_global_why;
   {
     arg1 = to_time(env, info[0]);
@@ -2781,14 +2781,16 @@ Napi::Value _wrap_sortid_testing_use_clock(const Napi::CallbackInfo &info) {
   if (!SWIG_IsOK(ecode3)) {
     SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_testing_use_clock" "', argument " "3"" of type '" "unsigned int""'");
   } 
-  arg3 = static_cast< unsigned int >(val3);res4 = SWIG_ConvertPtr(info[3], &argp4,SWIGTYPE_p_uint64_t, 0 |  0 );
-  if (!SWIG_IsOK(res4)) {
-    SWIG_exception_fail(SWIG_ArgError(res4), "in method '" "sortid_testing_use_clock" "', argument " "4"" of type '" "uint64_t *""'"); 
-  }
-  arg4 = reinterpret_cast< uint64_t * >(argp4);result = (sortid_status)sortid_testing_use_clock(SWIG_STD_MOVE(*(&arg1)),SWIG_STD_MOVE(*(&arg2)),arg3,arg4,arg5);
+  arg3 = static_cast< unsigned int >(val3);result = (sortid_status)sortid_testing_use_clock(SWIG_STD_MOVE(*(&arg1)),SWIG_STD_MOVE(*(&arg2)),arg3,arg4,arg5);
   {
     if (result != SORTID_OK) fail(info.This(), _global_why);
     jsresult = env.Undefined();
+  }
+  {
+    jsresult = Napi::External<uint64_t>::New(env, new uint64_t(*arg4), [](Napi::Env, uint64_t *kept) {
+      sortid_testing_end_clock(*kept);
+        delete kept;
+      });
   }
   
   
@@ -2839,14 +2841,13 @@ Napi::Value _wrap_sortid_testing_end_clock(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
   uint64_t arg1 ;
-  bool lossless1 ;
   
   if(static_cast<int>(info.Length()) < 1 || static_cast<int>(info.Length()) > 1) {
     SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_testing_end_clock.");
   }
   
   {
-    arg1 = info[0].As<Napi::BigInt>().Uint64Value(&lossless1);
+    arg1 = *info[0].As<Napi::External<uint64_t>>().Data();
   }
   sortid_testing_end_clock(SWIG_STD_MOVE(*(&arg1)));
   jsresult = env.Undefined();

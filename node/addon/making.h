@@ -67,12 +67,14 @@ inline Napi::Value append(const Napi::CallbackInfo &call) {
     return Napi::Boolean::New(env, status == SORTID_OK);
 }
 
-inline void wait(const Napi::CallbackInfo &call) {
+inline Napi::Value wait(const Napi::CallbackInfo &call) {
     Napi::Env env = call.Env();
     sortid_error why;
-    if (sortid_wait(to_scheme(env, call[0]), to_time(env, call[1]), &why) != SORTID_OK) {
+    sortid_status status = sortid_wait(to_scheme(env, call[0]), to_time(env, call[1]), &why);
+    if (status != SORTID_OK && why.reason != SORTID_REASON_CLOCK_DUE) {
         fail(call.This(), why);
     }
+    return Napi::Boolean::New(env, status == SORTID_OK);
 }
 
 inline Napi::Value named(const Napi::CallbackInfo &call) {

@@ -2,6 +2,7 @@
 // The whole JavaScript API on one backend. Nothing in this folder uses Node's own modules.
 
 const { SpecCache } = require("./cache.js");
+const { useClock } = require("./clock.js");
 const { createDruuid } = require("./druuid.js");
 const { SortidError, wrongType } = require("./error.js");
 const { Id, createId } = require("./id.js");
@@ -116,6 +117,13 @@ function createApi(backend) {
       const translator = typeof scheme === "function" && translators.get(scheme);
       if (!translator) throw wrongType("setClock takes a scheme from sortid/testing", scheme);
       backend.setClock(translator.handle, toTime(now));
+    },
+    /**
+     * @param {unknown} clock
+     * @param {unknown} [seed]
+     */
+    useClock(clock, seed) {
+      return useClock(backend, clock, seed === undefined ? undefined : toSeed(seed));
     },
   };
 

@@ -62,6 +62,12 @@ export interface Backend {
   openForTests(spec: string, now: Time, seed: bigint): Handle;
   /** `sortid_testing_set_clock` */
   setClock(handle: Handle, now: Time): void;
+  /** `sortid_testing_use_clock`. It gives a token, which must be kept while the clock is in use. */
+  useClock(now: Time, seed: bigint, flags: number): unknown;
+  /** `sortid_testing_tell_time` */
+  tellTime(now: Time): void;
+  /** `sortid_testing_end_clock` */
+  endClock(token: unknown): void;
   /** `sortid_scheme_info` */
   describe(handle: Handle): Info;
   /** `sortid_reseed` */
@@ -78,8 +84,8 @@ export interface Backend {
    * False means busy. A count above `SORTID_COUNT_MAX` (at most 2^32 - 1) goes to the core as it is.
    */
   append(handle: Handle, at: Time, count: number, list: Wire[]): boolean;
-  /** `sortid_wait` */
-  wait(handle: Handle, at: Time): void;
+  /** `sortid_wait`. False means `SORTID_REASON_CLOCK_DUE`. */
+  wait(handle: Handle, at: Time): boolean;
   /** `sortid_generate_named` */
   named(handle: Handle, name: Uint8Array): Raw;
 

@@ -1,6 +1,7 @@
 "use strict";
 // The interface of the npm package druuid. Like it, this lets ids run below 0 and past 64 bits.
 
+const { clockIsInUse, readClock } = require("./clock.js");
 const { SortidError, wrongType } = require("./error.js");
 const { millisecondsOf } = require("./time.js");
 
@@ -99,13 +100,13 @@ function createDruuid(sortid) {
      */
     gen(date, epoch) {
       const start = epochOrDefault(epoch);
-      const isLive = !date && clockIsReal();
+      const isLive = !date && (clockIsReal() || clockIsInUse());
       const ms = isLive ? undefined : toMilliseconds("a time", date || Date.now());
       try {
         return ms === undefined ? schemeFor(start)() : schemeFor(start).at(new Date(ms));
       } catch (error) {
         if (!(error instanceof SortidError && ["range", "spec"].includes(error.code))) throw error;
-        const elapsed = (ms ?? Date.now()) - start;
+        const elapsed = (ms ?? (clockIsInUse() ? Number(readClock()) : Date.now())) - start;
         const epochIsUsable = current.epoch === start;
         // Within the format, the core had another reason, such as having run out of ids.
         if (epochIsUsable && elapsed >= 0 && elapsed < SPAN_MS) throw error;

@@ -1,5 +1,6 @@
 "use strict";
 
+const { tellTime } = require("./clock.js");
 const { SortidError, wrongType } = require("./error.js");
 const { createId } = require("./id.js");
 const { spellFields } = require("./spec.js");
@@ -22,7 +23,7 @@ function makeOne({ backend, handle }, at) {
   for (;;) {
     const wire = backend.next(handle, at);
     if (wire !== undefined) return wire;
-    backend.wait(handle, at);
+    if (!backend.wait(handle, at)) tellTime(backend);
   }
 }
 
@@ -50,7 +51,7 @@ function makeMany(translator, count, at) {
   do {
     const start = list.length;
     const wanted = Math.min(count - start, UINT32_MAX);
-    if (!backend.append(handle, at, wanted, list)) backend.wait(handle, at);
+    if (!backend.append(handle, at, wanted, list) && !backend.wait(handle, at)) tellTime(backend);
     if (wireIsValue) continue;
     for (let i = start; i < list.length; i++) list[i] = translator.fromWire(list[i]);
   } while (list.length < count);
@@ -64,7 +65,11 @@ function makeMany(translator, count, at) {
 function makeNamed(translator, name) {
   // Other libraries take a time here; ignoring it would give an id with the wrong one.
   if (!translator.isNamed && typeof name !== "string") {
-    throw new TypeError(`${translator.name}() takes no argument; for a given time, use .at(date)`);
+    const call = `${translator.name}()`;
+    throw new TypeError(
+      `${call} takes no argument; for a given time, use .at(date); ` +
+        `as a default or a callback, wrap it: () => ${call}`,
+    );
   }
   return translator.fromRaw(translator.backend.named(translator.handle, nameToBytes(name)));
 }
@@ -101,6 +106,21 @@ function readTimes(translator, ids) {
     throw error;
   }
   return times;
+}
+
+/**
+ * Standard Schema's `validate`: the id in its scheme's form, or why it is none.
+ * @param {Translator} translator
+ * @param {unknown} id
+ */
+function validate(translator, id) {
+  const { backend, handle } = translator;
+  try {
+    return { value: translator.fromRaw(backend.read(handle, translator.toInput(id))) };
+  } catch (error) {
+    if (!(error instanceof SortidError || error instanceof TypeError)) throw error;
+    return { issues: [{ message: error.message }] };
+  }
 }
 
 /**
@@ -142,7 +162,8 @@ function createScheme(translator) {
     toJSON: () => spec,
     [Symbol.for("nodejs.util.inspect.custom")]: () => `[Scheme: ${spec}]`,
   };
-  return Object.assign(scheme, methods, { spec });
+  const standard = { version: 1, vendor: "sortid", validate: validate.bind(null, translator) };
+  return Object.assign(scheme, methods, { spec, "~standard": standard });
 }
 
 module.exports = { createScheme };

@@ -26,7 +26,7 @@ const BUSY = 8;
 const COUNT_MAX = 2 ** 24;
 const FORM = { int: 0, text: 2, signed: 5, shifted: 6 };
 const OUTPUT = { text: 1, words: 3 };
-const REASON = { badWord: 3 };
+const REASON = { badWord: 3, clockDue: 5 };
 const ERROR_AT = { reason: 504, position: 508 };
 const FIELD_SIZE = 64;
 const MATCH_SIZE = 292;
@@ -206,6 +206,12 @@ function startBackend(compiled) {
     openForTests: (spec, now, seed) =>
       adopt(c.testing_new(TEXT, putText(TEXT, spec), now, seed, RESULT, WHY)),
     setClock: (scheme, now) => check(c.testing_set_clock(scheme.at, now, WHY)),
+    useClock(now, seed, flags) {
+      check(c.testing_use_clock(now, seed, flags, RESULT, WHY));
+      return view().getBigUint64(RESULT, true);
+    },
+    tellTime: (now) => check(c.testing_tell_time(now, WHY)),
+    endClock: c.testing_end_clock,
     describe: (scheme) => describe(scheme.at),
     reseed: c.reseed,
 
@@ -218,8 +224,11 @@ function startBackend(compiled) {
       return isReady;
     },
     wait(scheme, time) {
-      check(c.wait(scheme.at, time, WHY));
+      const status = c.wait(scheme.at, time, WHY);
+      if (status !== 0 && getFailure(WHY).reason === REASON.clockDue) return false;
+      check(status);
       sleep();
+      return true;
     },
     named: (scheme, name) => idFrom(withBytes(c.generate_named, scheme, name)),
 

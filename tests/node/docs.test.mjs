@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { ROOT, runNode } from "./support.mjs";
+import { HERE, ROOT, runNode, scratchFolder } from "./support.mjs";
 
 function toProgram(example) {
   const checked = example.replace(
@@ -29,6 +29,16 @@ for (const page of ["docs/node.md", "docs/node-databases.md"]) {
     });
   }
 }
+
+test("the TypeScript example compiles", async (t) => {
+  const page = fs.readFileSync(path.join(ROOT, "docs/node.md"), "utf8");
+  const folder = scratchFolder(t);
+  fs.symlinkSync(path.join(HERE, "node_modules"), path.join(folder, "node_modules"));
+  fs.writeFileSync(path.join(folder, "example.mts"), /^```ts\n(.*?)^```$/ms.exec(page)[1]);
+  const compilerOptions = { noEmit: true, strict: true, module: "node16", types: [] };
+  fs.writeFileSync(path.join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  assert.equal(await runNode("node_modules/.bin/tsc", "-p", folder), "");
+});
 
 test("an example that claims a wrong value fails", async () => {
   await assert.rejects(runNode(...toProgram("1 + 1; // => 3")), /AssertionError/);

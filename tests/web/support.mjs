@@ -35,6 +35,7 @@ export function assertChecksPassed(result) {
     snowflakesIncrease: true,
     distinctUuids: 10_000,
     withStateFile: "state",
+    steered: [1.6e12, 1.7e12],
     dropIn: "2012-02-04T08:00:00.000Z",
     exports: Object.keys(requireWithAddon("sortid")).sort(),
   });

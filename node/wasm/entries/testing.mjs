@@ -1,3 +1,3 @@
 import instance from "#wasm-instance";
 
-export const { scheme, setClock } = instance.testing;
+export const { scheme, setClock, useClock } = instance.testing;

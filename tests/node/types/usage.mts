@@ -4,10 +4,8 @@ import { type Id, type Options, type Scheme, type Value } from "sortid";
 import { SortidError, druuid, identify, scheme, ulid } from "sortid";
 import legacy, { gen } from "sortid/druuid";
 import * as testing from "sortid/testing";
+import { is } from "./is.mjs";
 
-type Same<A, B> =
-  (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? [] : [never];
-declare function is<Wanted>(): <Actual>(value: Actual, ...proof: Same<Actual, Wanted>) => void;
 declare const unknownSpec: string;
 declare const unknownOptions: Options;
 const now = new Date();

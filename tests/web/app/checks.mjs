@@ -18,6 +18,13 @@ function codeOf(action) {
 
 const increases = (ids) => ids.every((id, i) => i === 0 || id > ids[i - 1]);
 
+function timeUnder(clock) {
+  const undo = testing.useClock(clock);
+  const time = sortid.snowflake.unixMs(sortid.scheme("snowflake worker=2")());
+  undo();
+  return time;
+}
+
 export function runChecks(vectors) {
   const checks = checksFor(sortid, testing, vectors);
   const before = Date.now();
@@ -30,6 +37,7 @@ export function runChecks(vectors) {
     snowflakesIncrease: increases(snowflakes.many(4000)),
     distinctUuids: new Set(sortid.uuid4.many(10_000)).size,
     withStateFile: codeOf(sortid.scheme("snowflake worker=2")),
+    steered: [new Date(1.6e12), () => new Date(1.7e12)].map(timeUnder),
     dropIn: druuid.time("11142943683383068069").toISOString(),
     exports: Object.keys(sortid).sort(),
   };
