@@ -8,10 +8,11 @@ const globals = require("globals");
 const PORTABLE = ["node/lib/**", "tests/node/vector-checks.mjs"];
 
 export default [
-  { ignores: ["build/", "dist/", "node/wasm/core-packed.js"] },
+  { ignores: ["build/", "dist/", "node/wasm/*-packed.js"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  { files: ["examples/nextjs/**/*.js"], languageOptions: { sourceType: "module" } },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
   {
     // The page reaches the package only by its name, and tsc holds it to the declared exports.

@@ -2,10 +2,12 @@
 // Finds the application's own driver. Under pnpm or `npm link`, this package cannot see it from its
 // own folder. Bundlers do not follow these calls, and so do not fail on a driver that is absent.
 
-const fs = require("node:fs");
-const nodeModule = require("node:module");
-const path = require("node:path");
+const { builtin } = require("../builtin.js");
 const { SortidError } = require("../lib/error.js");
+
+const fs = builtin("fs");
+const nodeModule = builtin("module");
+const path = builtin("path");
 
 const PLACES = [
   () => fs.realpathSync(process.argv[1]),

@@ -1,12 +1,14 @@
 "use strict";
 // Does the tasks that the core sets for one lease, until it is closed.
 
-const { debuglog } = require("node:util");
+const { builtin } = require("../builtin.js");
 const { backend } = require("../instance.js");
 const { LEASE_DUE, SortidError } = require("../lib/error.js");
 const { STEPS_PER_MS } = require("../lib/time.js");
 const { describeSafely } = require("./secrets.js");
 const { Bell, monotonicMs, within } = require("./timers.js");
+
+const { debuglog } = builtin("util");
 
 /** @import { LeaseHandle } from "../lib/backend" */
 /** @import { Link, Source } from "./link" */

@@ -1,7 +1,9 @@
 "use strict";
 // Keeps passwords out of messages.
 
-const { unescape } = require("node:querystring");
+const { builtin } = require("../builtin.js");
+
+const { unescape } = builtin("querystring");
 
 /**
  * @param {unknown} url

@@ -1,6 +1,7 @@
 "use strict";
 // Turns a URL, a pool or a function into a source of connections.
 
+const { builtin } = require("../builtin.js");
 const { SortidError, wrongType } = require("../lib/error.js");
 const { loadDriver } = require("./drivers.js");
 const { secretsOfSettings, secretsOfUrl } = require("./secrets.js");
@@ -22,7 +23,7 @@ function fromUrl(url) {
     throw new SortidError("spec", "in Node, a lease's URL starts with postgresql:// or mysql://");
   }
   // The driver would take part of such a password for the host, port or database, and print it.
-  if (/[@#]/.test(rest) || !URL.canParse(url.replace("@/", "@host/"))) {
+  if (/[@#]/.test(rest) || !builtin("url").URL.canParse(url.replace("@/", "@host/"))) {
     throw new SortidError(
       "spec",
       "the lease's URL is malformed; check its port, and percent-encode each @ / ? # in a value",

@@ -1,7 +1,9 @@
 "use strict";
 // Taken now, so that fake timers installed later neither stop nor hasten a lease.
 
-const { clearInterval, clearTimeout, setInterval, setTimeout } = require("node:timers");
+const { builtin } = require("../builtin.js");
+
+const { clearInterval, clearTimeout, setInterval, setTimeout } = builtin("timers");
 
 const SLICE_MS = 100;
 const nanoseconds = process.hrtime.bigint;

@@ -55,6 +55,25 @@ function hexToBytes(hex) {
   return bytes;
 }
 
+// Jest's jsdom environment lacks TextEncoder and TextDecoder, but has Node's Buffer.
+/**
+ * @param {string} text
+ * @returns {Uint8Array}
+ */
+function toUtf8(text) {
+  if (globalThis.TextEncoder) return new TextEncoder().encode(text);
+  return Reflect.get(globalThis, "Buffer").from(text);
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @returns {string}
+ */
+function fromUtf8(bytes) {
+  if (globalThis.TextDecoder) return new TextDecoder().decode(bytes);
+  return Reflect.get(globalThis, "Buffer").from(bytes).toString();
+}
+
 /** @param {unknown} name */
 function nameToBytes(name) {
   if (isBytes(name)) return name;
@@ -63,7 +82,7 @@ function nameToBytes(name) {
   if (/\p{Surrogate}/u.test(name)) {
     throw new SortidError("invalid", "the name holds a lone surrogate, which UTF-8 cannot spell");
   }
-  return new TextEncoder().encode(name);
+  return toUtf8(name);
 }
 
 /** @param {import("./backend").Field[]} fields */
@@ -72,4 +91,13 @@ function fieldsToObject(fields) {
   return Object.freeze(Object.fromEntries(entries));
 }
 
-module.exports = { fieldsToObject, hexToBytes, isBytes, isWordArray, nameToBytes, toDecimal };
+module.exports = {
+  fieldsToObject,
+  fromUtf8,
+  hexToBytes,
+  isBytes,
+  isWordArray,
+  nameToBytes,
+  toDecimal,
+  toUtf8,
+};

@@ -4,6 +4,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { SortidError } = require("../lib/error.js");
+const { requireUnbundled } = require("../unbundled.js");
 
 /** @typedef {Record<string, (...values: any[]) => any>} Addon */
 
@@ -55,7 +56,7 @@ function findAddon(problems = []) {
 function ensureAddon() {
   if (findAddon()) return;
   fs.rmSync(BUILT, { force: true });
-  require("./build.js").build(BUILT, FAILURE_LOG);
+  requireUnbundled("./native/build.js").build(BUILT, FAILURE_LOG);
 }
 
 /**
@@ -72,7 +73,7 @@ function loadAddon() {
     problems.push(`An earlier build failed: see ${FAILURE_LOG}, and delete it to try again.`);
   } else if (!fs.existsSync(BUILT)) {
     try {
-      require("./build.js").build(BUILT, FAILURE_LOG);
+      requireUnbundled("./native/build.js").build(BUILT, FAILURE_LOG);
       return open(BUILT);
     } catch (error) {
       problems.push(error instanceof Error ? error.message : String(error));

@@ -31,15 +31,16 @@ const ERROR_AT = { reason: 504, position: 508 };
 const FIELD_SIZE = 64;
 const MATCH_SIZE = 292;
 
+const NO_STATE_FILES = /^WebAssembly has no state files.*/;
 const OUT_SIZE = 16384;
 const WORDS_AT_ONCE = 512;
 
 /**
  * The backend, and the parts that ./leases.js builds on.
- * @param {WebAssembly.Module} compiled
+ * @param {ReturnType<typeof startCore>} core which other backends may share
+ * @param {string} [stateAdvice] ends the refusal of a state file
  */
-function startBackend(compiled) {
-  const core = startCore(compiled);
+function startBackend(core, stateAdvice = "") {
   const { c, sleep, bytes, view, getAscii, getText, putText, getId, putId, clearId } = core;
   // Scratch space. Calls never nest, so they all share it.
   const [TEXT, OUT, WHY, ID, OTHER_ID, RESULT] = [TEXT_MAX, OUT_SIZE, 512, ID_SIZE, ID_SIZE, 8].map(
@@ -61,7 +62,7 @@ function startBackend(compiled) {
    */
   const getFailure = (at, place = "") => ({
     code: /** @type {any} */ (getAscii(c.status_name(getUint32(at)))),
-    message: place + getText(at + 4),
+    message: place + getText(at + 4).replace(NO_STATE_FILES, `$&${stateAdvice}`),
     reason: view().getUint16(at + ERROR_AT.reason, true),
   });
 
@@ -227,8 +228,12 @@ function startBackend(compiled) {
       const status = c.wait(scheme.at, time, WHY);
       if (status !== 0 && getFailure(WHY).reason === REASON.clockDue) return false;
       check(status);
-      sleep();
-      return true;
+      if (sleep()) return true;
+      throw new SortidError(
+        "clock",
+        "this tick's ids are used up, and the clock stands still while code runs here; " +
+          "make the rest after awaiting a timer",
+      );
     },
     named: (scheme, name) => idFrom(withBytes(c.generate_named, scheme, name)),
 
@@ -295,6 +300,6 @@ function startBackend(compiled) {
 }
 
 /** @param {WebAssembly.Module} compiled */
-const wasmBackend = (compiled) => startBackend(compiled).backend;
+const wasmBackend = (compiled) => startBackend(startCore(compiled)).backend;
 
 module.exports = { startBackend, wasmBackend };

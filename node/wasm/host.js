@@ -1,8 +1,6 @@
 "use strict";
 // The clocks and entropy that csrc/core/platform/wasm.c imports.
 
-const { SortidError } = require("../lib/error.js");
-
 // Even a clock in steps of 100 ms, as under Firefox's resistFingerprinting, moves sooner.
 const READINGS_OF_A_STOPPED_CLOCK = 1e7;
 
@@ -32,7 +30,10 @@ function createHost(memoryAt) {
       },
     },
 
-    /** Does the wait that the core asked for. A page may not sleep, so it watches the clock. */
+    /**
+     * Does the wait that the core asked for. A page may not sleep, so it watches the clock.
+     * @returns {boolean} false if the clock stands still
+     */
     sleep() {
       const start = wallMs();
       const duration = owedMs;
@@ -41,14 +42,9 @@ function createHost(memoryAt) {
         const now = wallMs();
         if (now !== last) readings = 0;
         last = now;
-        if (readings > READINGS_OF_A_STOPPED_CLOCK) {
-          throw new SortidError(
-            "clock",
-            "this tick's ids are used up, and the clock stands still while code runs here; " +
-              "make the rest after awaiting a timer",
-          );
-        }
+        if (readings > READINGS_OF_A_STOPPED_CLOCK) return false;
       }
+      return true;
     },
   };
 }

@@ -1,7 +1,9 @@
 "use strict";
 // The LeaseBackend of ../lib/backend.d.ts on WebAssembly. c/module.c asserts the offsets used here.
 
-const { hostname } = require("node:os");
+const { builtin } = require("../builtin.js");
+
+const { hostname } = builtin("os");
 
 const TASK_AT = { time: 8, text: 16 };
 const STATUS_AT = { ceiling: 24, error: 48 };

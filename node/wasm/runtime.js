@@ -1,6 +1,7 @@
 "use strict";
 // One running copy of the core: its functions, and ways to put values in and out of its memory.
 
+const { fromUtf8, toUtf8 } = require("../lib/values.js");
 const { createHost } = require("./host.js");
 
 // Past SORTID_SPEC_MAX, so that the core still refuses a text that was cut.
@@ -68,7 +69,7 @@ function startCore(compiled) {
     getText(start) {
       const text = getLatin1(start);
       if (!/[\x80-\xff]/.test(text)) return text;
-      return new TextDecoder().decode(bytes.subarray(start, start + text.length));
+      return fromUtf8(bytes.subarray(start, start + text.length));
     },
 
     /**
@@ -81,8 +82,9 @@ function startCore(compiled) {
       for (let i = 0; i < size; i++) {
         const code = text.charCodeAt(i);
         if (code > 127) {
-          const room = bytes.subarray(start, start + TEXT_MAX);
-          return new TextEncoder().encodeInto(text, room).written;
+          const encoded = toUtf8(text.slice(0, size)).subarray(0, TEXT_MAX);
+          bytes.set(encoded, start);
+          return encoded.length;
         }
         bytes[start + i] = code;
       }

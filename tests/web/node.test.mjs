@@ -61,11 +61,13 @@ test("the packed module is core.wasm", () => {
 
 test("the module imports nothing from WASI, and libc's notice goes wherever it does", () => {
   const read = (file) => fs.readFileSync(path.resolve(PACKAGE, "node/wasm", file));
-  const imports = ["core.wasm", "node.wasm"].flatMap((file) =>
-    WebAssembly.Module.imports(new WebAssembly.Module(read(file))),
-  );
+  const packed = ["core-packed.js", "node-packed.js"];
+  const imports = packed.flatMap((file) => {
+    const { hex } = requireInApp(path.join(PACKAGE, "node/wasm", file));
+    return WebAssembly.Module.imports(new WebAssembly.Module(Buffer.from(hex, "hex")));
+  });
   assert.deepEqual(new Set(imports.map(({ module }) => module)), new Set(["host"]));
-  for (const file of ["NOTICE", "core-packed.js", process.env.SORTID_INSPECTOR]) {
+  for (const file of ["NOTICE", ...packed, process.env.SORTID_INSPECTOR]) {
     assert.ok(read(file).includes("Rich Felker"), file);
   }
 });

@@ -1,0 +1,68 @@
+// The package inside Jest and Vitest, which give it globals and a module loader of their own.
+
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import * as esbuild from "esbuild";
+import { HERE, assertCallsWorked, makeProject, runNode } from "./support.mjs";
+
+const PROJECT = makeProject();
+const ENVIRONMENTS = ["node", "jsdom"];
+
+for (const name of ["jest-environment-jsdom", "jsdom", "vitest"]) {
+  fs.symlinkSync(path.join(HERE, "node_modules", name), path.join(PROJECT, "node_modules", name));
+}
+
+/** Writes a test file for each environment, runs them, and checks what they report. */
+async function checkUnder(runner, suffix, imports, ...command) {
+  for (const environment of ENVIRONMENTS) {
+    fs.writeFileSync(
+      path.join(PROJECT, `${runner}-${environment}.test.${suffix}`),
+      `/** @${runner}-environment ${environment} */
+       ${imports}
+       test("calls", async () => {
+         expect("document" in globalThis).toBe(${environment === "jsdom"});
+         const result = await makeCalls(JSON.parse(fs.readFileSync("vectors.json", "utf8")));
+         fs.writeFileSync("${runner}-${environment}.json", JSON.stringify(result));
+       }, 120_000);`,
+    );
+  }
+  await runNode(PROJECT, ...command, `${runner}-`);
+  for (const environment of ENVIRONMENTS) {
+    const report = fs.readFileSync(path.join(PROJECT, `${runner}-${environment}.json`), "utf8");
+    assertCallsWorked(JSON.parse(report), /^bigint$/);
+  }
+}
+
+test("under Jest, with node and jsdom, every call works", async () => {
+  // Jest takes CommonJS unless it is given a flag.
+  await esbuild.build({
+    entryPoints: [path.join(PROJECT, "calls.mjs")],
+    outfile: path.join(PROJECT, "calls.js"),
+    bundle: true,
+    format: "cjs",
+    packages: "external",
+  });
+  // The driver cannot load without a TextEncoder, which sortid must then do without.
+  const imports = `const fs = require("node:fs");
+    const { TextEncoder: given } = globalThis;
+    globalThis.TextEncoder = require("node:util").TextEncoder;
+    require("pg");
+    globalThis.TextEncoder = given;
+    const { makeCalls } = require("./calls.js");`;
+  const jest = path.join(HERE, "node_modules/jest/bin/jest.js");
+  await checkUnder("jest", "js", imports, jest, "--runInBand", "--cacheDirectory=.cache");
+});
+
+test("under Vitest, with node and jsdom, every call works", async () => {
+  const imports = `import fs from "node:fs";
+    import { expect, test } from "vitest";
+    import { makeCalls } from "./calls.mjs";`;
+  await checkUnder(
+    "vitest",
+    "mjs",
+    imports,
+    path.join(HERE, "node_modules/vitest/vitest.mjs"),
+    "run",
+  );
+});
