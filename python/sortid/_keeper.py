@@ -46,7 +46,6 @@ class Keeper:
             self._thread.join(seconds)
 
     def _keep(self) -> None:
-        # Under gevent, a thread lives on in a forked child.
         while os.getpid() == self._pid:
             step, seconds, text = _native.sortid_lease_next(self._handle)
             if step in (_native.SORTID_LEASE_NOTE, _native.SORTID_LEASE_WARN):
@@ -62,6 +61,9 @@ class Keeper:
                 return
             else:
                 self._work(text, step == _native.SORTID_LEASE_WRITE, seconds)
+        # Under gevent, a thread lives on in a forked child, where ending it prints an error.
+        while True:
+            self._wakes.get()
 
     def _work(self, sql: str, is_write: bool, seconds: float) -> None:
         self._has_worked = True

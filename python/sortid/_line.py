@@ -47,6 +47,10 @@ class _Caller:
         self.thread = threading.Thread(target=self._serve, name="sortid-store", daemon=True)
         self.thread.start()
 
+    def is_in_own_process(self) -> bool:
+        """Under gevent, a thread lives on in a forked child."""
+        return os.getpid() == self._pid
+
     def connect(self) -> int:
         self.session = self.store.open()
         if self.session.kind == _native.SORTID_STORE_SQLITE:
@@ -59,21 +63,21 @@ class _Caller:
         return self.session.run(sql, is_write)
 
     def disconnect(self, is_ours: bool = True) -> None:
+        if not self.is_in_own_process():
+            return
         session, self.session = self.session, None
         with self._cleanup:
             if session:
                 (session.close if is_ours else session.let_go)()
 
     def _serve(self) -> None:
-        # Under gevent, a thread lives on in a forked child.
-        while (request := self.requests.get()) and os.getpid() == self._pid:
+        while (request := self.requests.get()) and self.is_in_own_process():
             try:
                 self.replies.put(request[0](self, *request[1:]))
             except BaseException as error:
                 self.disconnect(is_ours=not isinstance(error, InTransactionError))
                 self.replies.put(StateError(self.store.describe(error)))
-        if os.getpid() == self._pid:
-            self.disconnect()
+        self.disconnect()
 
 
 class Line:
@@ -114,7 +118,7 @@ class Line:
         try:
             reply = caller.replies.get(timeout=seconds)
         except queue.Empty:
-            if session := caller.session:
+            if (session := caller.session) and caller.is_in_own_process():
                 session.interrupt()
             self._stuck.append(caller.thread)
             self._stuck_at = time.monotonic()

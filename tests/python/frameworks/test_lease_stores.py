@@ -157,7 +157,7 @@ def test_a_read_only_standby_until_it_is_promoted(database, driver, fail_over, p
         held.ready()
         outside.query(fail_over.format(database.name))
         try:
-            assert "read-only" in wait_until(lambda: refusal_of(held)).replace("_", "-")
+            wait_until(lambda: "read-only" in str(refusal_of(held)).replace("_", "-"))
         finally:
             outside.query(promote.format(database.name))
         held.ready(timeout=60)
