@@ -23,7 +23,6 @@ DRIVERS = {
     "pymysql": "mariadb",
 }
 EVERY_DRIVER = pytest.mark.parametrize("driver", DRIVERS)
-# Django's tests here make PyMySQL stand in for mysqlclient, once they run.
 MODULES = {name: importlib.import_module(name.replace("mysqldb", "MySQLdb")) for name in DRIVERS}
 
 
@@ -33,8 +32,7 @@ def databases():
 
 
 @pytest.fixture
-def database(databases, driver, monkeypatch):
-    monkeypatch.setitem(sys.modules, "MySQLdb", MODULES["mysqldb"])
+def database(databases, driver):
     databases[DRIVERS[driver]].query("DROP TABLE IF EXISTS sortid_leases, orders")
     return databases[DRIVERS[driver]]
 
@@ -118,8 +116,7 @@ def test_the_table_goes_in_the_named_schema():
 
 
 @pytest.mark.parametrize("fault", ["down", "stuck"])
-def test_ids_go_on_to_the_ceiling_then_fail_and_recover(databases, fault, monkeypatch):
-    monkeypatch.setitem(sys.modules, "MySQLdb", MODULES["mysqldb"])
+def test_ids_go_on_to_the_ceiling_then_fail_and_recover(databases, fault):
     with ExitStack() as stack:
         pairs = []
         for driver, kind in DRIVERS.items():

@@ -1,7 +1,4 @@
-import pymysql
 from columns import server
-
-pymysql.install_as_MySQLdb()
 
 
 def on_server(engine, database):
