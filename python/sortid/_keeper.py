@@ -52,6 +52,8 @@ class Keeper:
                 is_trouble = step == _native.SORTID_LEASE_WARN and self._store.is_in_use()
                 self._notes.append((logging.WARNING if is_trouble else logging.INFO, text))
             elif step == _native.SORTID_LEASE_REST:
+                # The end of a round takes all wakes, close's too, so ask the core again first.
+                seconds = 0 if self._has_worked else seconds
                 self._end_round()
                 with suppress(queue.Empty):
                     self._waiting = [*self._waiting[-999:], self._wakes.get(timeout=seconds)]

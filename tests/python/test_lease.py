@@ -192,6 +192,22 @@ def test_a_connect_that_never_returns_does_not_stop_later_rounds(path, monkeypat
         assert len(calls) >= 3 and held.status.fields
 
 
+def test_a_close_while_the_round_disconnects_is_not_missed(path):
+    disconnecting = threading.Event()
+
+    class Slow(sqlite3.Connection):
+        def close(self):
+            disconnecting.set()
+            wait_until(lambda: "closed" in repr(held))
+            time.sleep(0.05)
+            super().close()
+
+    with sortid.lease(lease_spec(), lambda: sqlite3.connect(path, factory=Slow), "1h") as held:
+        held.ready()
+        disconnecting.wait(60)
+    assert holders(path) == [""]
+
+
 def test_a_forked_child_claims_and_gives_back_its_own(path, url):
     source = """
         held.ready()

@@ -116,7 +116,7 @@ def test_the_table_goes_in_the_named_schema():
 
 
 @pytest.mark.parametrize("fault", ["down", "stuck"])
-def test_ids_go_on_to_the_ceiling_then_fail_and_recover(databases, fault):
+def test_ids_stop_at_the_ceiling_and_recover(databases, fault):
     with ExitStack() as stack:
         pairs = []
         for driver, kind in DRIVERS.items():
@@ -128,8 +128,11 @@ def test_ids_go_on_to_the_ceiling_then_fail_and_recover(databases, fault):
             wait_until(lambda relay=relay: not relay.open)
             relay.fault = fault
         for relay, held in pairs:
-            refusal = wait_until(lambda held=held: held.status.error and refusal_of(held))
-            assert datetime.now(UTC) >= held.status.ceiling
+            wait_until(lambda h=held: h.status.error and datetime.now(UTC) > h.status.ceiling)
+            # An id would wait 10 s for a slow store, this soon after the first claim.
+            with pytest.raises(sortid.StateError) as caught:
+                held.ready(timeout=0) if fault == "stuck" else held.scheme()
+            refusal = str(caught.value)
             assert "run out: the lease store cannot be" in refusal
             assert ("in time" in refusal) == (fault == "stuck")
             wait_until(lambda relay=relay: len(relay.open) <= 1)
