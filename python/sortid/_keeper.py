@@ -46,13 +46,14 @@ class Keeper:
             self._thread.join(seconds)
 
     def _keep(self) -> None:
-        # Under gevent, a thread lives on in a forked child.
         while os.getpid() == self._pid:
             step, seconds, text = _native.sortid_lease_next(self._handle)
             if step in (_native.SORTID_LEASE_NOTE, _native.SORTID_LEASE_WARN):
                 is_trouble = step == _native.SORTID_LEASE_WARN and self._store.is_in_use()
                 self._notes.append((logging.WARNING if is_trouble else logging.INFO, text))
             elif step == _native.SORTID_LEASE_REST:
+                # The end of a round takes all wakes, close's too, so ask the core again first.
+                seconds = 0 if self._has_worked else seconds
                 self._end_round()
                 with suppress(queue.Empty):
                     self._waiting = [*self._waiting[-999:], self._wakes.get(timeout=seconds)]
@@ -62,6 +63,9 @@ class Keeper:
                 return
             else:
                 self._work(text, step == _native.SORTID_LEASE_WRITE, seconds)
+        # Under gevent, a thread lives on in a forked child, where ending it prints an error.
+        while True:
+            self._wakes.get()
 
     def _work(self, sql: str, is_write: bool, seconds: float) -> None:
         self._has_worked = True

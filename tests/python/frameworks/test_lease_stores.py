@@ -23,7 +23,6 @@ DRIVERS = {
     "pymysql": "mariadb",
 }
 EVERY_DRIVER = pytest.mark.parametrize("driver", DRIVERS)
-# Django's tests here make PyMySQL stand in for mysqlclient, once they run.
 MODULES = {name: importlib.import_module(name.replace("mysqldb", "MySQLdb")) for name in DRIVERS}
 
 
@@ -33,8 +32,7 @@ def databases():
 
 
 @pytest.fixture
-def database(databases, driver, monkeypatch):
-    monkeypatch.setitem(sys.modules, "MySQLdb", MODULES["mysqldb"])
+def database(databases, driver):
     databases[DRIVERS[driver]].query("DROP TABLE IF EXISTS sortid_leases, orders")
     return databases[DRIVERS[driver]]
 
@@ -118,8 +116,7 @@ def test_the_table_goes_in_the_named_schema():
 
 
 @pytest.mark.parametrize("fault", ["down", "stuck"])
-def test_ids_go_on_to_the_ceiling_then_fail_and_recover(databases, fault, monkeypatch):
-    monkeypatch.setitem(sys.modules, "MySQLdb", MODULES["mysqldb"])
+def test_ids_stop_at_the_ceiling_and_recover(databases, fault):
     with ExitStack() as stack:
         pairs = []
         for driver, kind in DRIVERS.items():
@@ -131,8 +128,11 @@ def test_ids_go_on_to_the_ceiling_then_fail_and_recover(databases, fault, monkey
             wait_until(lambda relay=relay: not relay.open)
             relay.fault = fault
         for relay, held in pairs:
-            refusal = wait_until(lambda held=held: held.status.error and refusal_of(held))
-            assert datetime.now(UTC) >= held.status.ceiling
+            wait_until(lambda h=held: h.status.error and datetime.now(UTC) > h.status.ceiling)
+            # An id would wait 10 s for a slow store, this soon after the first claim.
+            with pytest.raises(sortid.StateError) as caught:
+                held.ready(timeout=0) if fault == "stuck" else held.scheme()
+            refusal = str(caught.value)
             assert "run out: the lease store cannot be" in refusal
             assert ("in time" in refusal) == (fault == "stuck")
             wait_until(lambda relay=relay: len(relay.open) <= 1)
@@ -157,7 +157,7 @@ def test_a_read_only_standby_until_it_is_promoted(database, driver, fail_over, p
         held.ready()
         outside.query(fail_over.format(database.name))
         try:
-            assert "read-only" in wait_until(lambda: refusal_of(held)).replace("_", "-")
+            wait_until(lambda: "read-only" in str(refusal_of(held)).replace("_", "-"))
         finally:
             outside.query(promote.format(database.name))
         held.ready(timeout=60)
