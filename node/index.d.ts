@@ -107,8 +107,8 @@ export type SchemeOf<Spec extends string, Settings = unknown> = Scheme<
 declare const checked: unique symbol;
 
 /** Every value has this type. It keeps TypeScript from concluding that a bad id is no string. */
-export interface Checked {
-  readonly [checked]?: true;
+export interface Checked<Given> {
+  readonly [checked]?: Given;
 }
 
 // `& object` lets TypeScript see that a string is neither an Id nor bytes.
@@ -156,7 +156,7 @@ export interface Scheme<V extends Value = Value, Text extends string = string> {
   /** The highest id of the tick that holds `time`. */
   maxForTime(time: Date): V;
   /** Whether `parse` would accept this. It never throws. It narrows a string to its prefix. */
-  isValid<Given>(id: Given): id is Given & Readable<V, Text> & Checked;
+  isValid<Given>(id: Given): id is Given & Readable<V, Text> & Checked<Given>;
   /** Makes the scheme a Standard Schema validator. */
   readonly "~standard": Validator<V>;
   /** Takes an id apart. */

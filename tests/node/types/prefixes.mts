@@ -79,6 +79,7 @@ if (!ulid.isValid(text)) text.trim();
 if (!ulid.isValid(maybe)) maybe?.trim();
 if (ulid.isValid(anything)) anything.trim();
 if (druuid.isValid(text)) text.trim();
+if (typeid.isValid(text) && !ulid.isValid(text)) text.trim();
 [text].filter(ulid.isValid).push("more");
 const [order, word, id] = [orders(), druuid(), ulid.parse(text)];
 if (!orders.isValid(order)) order.trim();
