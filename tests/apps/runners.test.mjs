@@ -1,5 +1,6 @@
 // The package inside Jest and Vitest, which give it globals and a module loader of their own.
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -11,6 +12,26 @@ const ENVIRONMENTS = ["node", "jsdom"];
 
 for (const name of ["jest-environment-jsdom", "jsdom", "vitest"]) {
   fs.symlinkSync(path.join(HERE, "node_modules", name), path.join(PROJECT, "node_modules", name));
+}
+
+/** A test file with the manual's line for fake timers, which `faker` installs. */
+function clockTest(faker) {
+  const page = fs.readFileSync(path.join(HERE, "../../docs/node.md"), "utf8");
+  return `${/^```javascript\n(.*?)^```$/ms.exec(page)[1]}
+    import { writeFileSync } from "node:fs";
+    import { scheme } from "sortid";
+    const ids = scheme("snowflake worker=lease");
+    test("fake timers", () => {
+      ${faker}.useFakeTimers({ now: 1_700_000_000_000 });
+      const first = ids();
+      ${faker}.advanceTimersByTime(5000);
+      writeFileSync("${faker}-clock.json", JSON.stringify(ids.unixMsMany([first, ids()])));
+    });`;
+}
+
+function assertClockSteered(faker) {
+  const times = JSON.parse(fs.readFileSync(path.join(PROJECT, `${faker}-clock.json`), "utf8"));
+  assert.deepEqual(times, [1_700_000_000_000, 1_700_000_005_000]);
 }
 
 /** Writes a test file for each environment, runs them, and checks what they report. */
@@ -34,7 +55,7 @@ async function checkUnder(runner, suffix, imports, ...command) {
   }
 }
 
-test("under Jest, with node and jsdom, every call works", async () => {
+test("under Jest, with node and jsdom, every call works and fake timers steer ids", async () => {
   // Jest takes CommonJS unless it is given a flag.
   await esbuild.build({
     entryPoints: [path.join(PROJECT, "calls.mjs")],
@@ -50,14 +71,19 @@ test("under Jest, with node and jsdom, every call works", async () => {
     require("pg");
     globalThis.TextEncoder = given;
     const { makeCalls } = require("./calls.js");`;
+  const { code } = await esbuild.transform(clockTest("jest"), { format: "cjs" });
+  fs.writeFileSync(path.join(PROJECT, "jest-clock.test.js"), code);
   const jest = path.join(HERE, "node_modules/jest/bin/jest.js");
   await checkUnder("jest", "js", imports, jest, "--runInBand", "--cacheDirectory=.cache");
+  assertClockSteered("jest");
 });
 
-test("under Vitest, with node and jsdom, every call works", async () => {
+test("under Vitest, with node and jsdom, every call works and fake timers steer ids", async () => {
   const imports = `import fs from "node:fs";
     import { expect, test } from "vitest";
     import { makeCalls } from "./calls.mjs";`;
+  const clock = `import { afterAll, test, vi } from "vitest";\n${clockTest("vi")}`;
+  fs.writeFileSync(path.join(PROJECT, "vitest-clock.test.mjs"), clock);
   await checkUnder(
     "vitest",
     "mjs",
@@ -65,4 +91,5 @@ test("under Vitest, with node and jsdom, every call works", async () => {
     path.join(HERE, "node_modules/vitest/vitest.mjs"),
     "run",
   );
+  assertClockSteered("vi");
 });
