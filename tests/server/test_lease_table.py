@@ -107,7 +107,9 @@ def test_a_second_table_in_use_stops_renewals_until_one_is_named(
     lease(db.url(ann), "--lease-schema", bob).logged("leased .*worker=[12]")
 
 
-def test_a_named_table_keeps_clear_of_workers_that_run_in_another(db: Database, lease: Lease) -> None:
+def test_a_named_table_keeps_clear_of_workers_that_run_in_another(
+    db: Database, lease: Lease
+) -> None:
     ann = db.roles[0]
     assert outcome(lease(db.url())) == "worker=0"
     db.sql(f"GRANT SELECT ON sortid_leases TO {ann}")

@@ -77,7 +77,7 @@ void round_fail(sortid_lease *lease, const sortid_error *failure, bool is_passin
         return;
     }
     /* Many processes that start together crowd the store, and each must get its turn. */
-    bool is_patient = is_passing && !held->is_for_folder &&
+    bool is_patient = is_passing && !held->is_for_folder && !life->is_announced &&
                       clock_monotonic() - life->first_round < HOLDING_PATIENCE;
     int64_t retry_ms = is_patient ? 300 : clamp_between(lease->lease_ms / 10, 100, 1000);
     random_stream *random;

@@ -67,7 +67,7 @@ module Sortid
 
           root = ::Rails.root if defined?(::Rails.root)
           path = database.start_with?("file:") ? database[/:([^?]*)/, 1] : database
-          "#{File.realdirpath(File.expand_path(path, root))}-sortid"
+          "#{File.realdirpath(File.expand_path(path, root))}-leases"
         end
       end
 
