@@ -121,6 +121,8 @@ void holding_grant(holding *held, space *home, sortid_time floor, sortid_time ce
     held->status.grants++;
     if (!holding_keeps_ids_waiting(held))
         held->last_asked = 0;
+    /* A call that still waits asks again. One that read a wrong clock must not go on urging. */
+    held->wanted_tick = 0;
 }
 
 bool holding_keeps_ids_waiting(const holding *held) {

@@ -226,6 +226,19 @@ START_TEST(a_clock_beyond_max_drift_claims_nothing) {
 }
 END_TEST
 
+START_TEST(a_clock_that_was_ahead_for_a_moment_does_not_hasten_later_renewals) {
+    holder ann = hold(LEASED, "ann");
+    run_round(&ann);
+    skew_ms = 3600000;
+    ck_assert_int_eq(sortid_wait(ann.scheme, SORTID_NOW, NULL), SORTID_ERR_STATE);
+    skew_ms = 0;
+    true_ms += LEASE_MS / 3;
+    ck_assert_int_eq(run_round(&ann)->time, MS(LEASE_MS / 3));
+    ck_assert_int_eq(try_id(&ann).ms, true_ms);
+    drop(&ann);
+}
+END_TEST
+
 START_TEST(the_released_record_is_respected_and_its_format_kept) {
     char released[RECORD_SIZE], expected[RECORD_SIZE];
     FILE *file = fopen(RELEASED_RECORD, "r");
@@ -304,6 +317,7 @@ void add_protocol_tests(Suite *suite) {
     tcase_add_test(tests, the_second_holder_of_a_fixed_worker_is_told_of_the_first);
     tcase_add_test(tests, no_free_worker_says_how_many_there_are);
     tcase_add_loop_test(tests, a_clock_beyond_max_drift_claims_nothing, 0, 2);
+    tcase_add_test(tests, a_clock_that_was_ahead_for_a_moment_does_not_hasten_later_renewals);
     tcase_add_test(tests, the_released_record_is_respected_and_its_format_kept);
     tcase_add_loop_test(tests, a_damaged_record_is_never_taken_or_changed, 0, LENGTH(damaged));
     tcase_add_test(tests, a_record_that_the_store_has_lost_is_put_back);
