@@ -23,7 +23,6 @@ FORKS = multiprocessing.get_context("fork")
 
 class Store(NamedTuple):
     name: str
-    url: str
     connect: Callable[[], Any]
 
     def sql(self, text: str) -> Any:
@@ -34,23 +33,21 @@ class Store(NamedTuple):
             return cursor.description and cursor.fetchone()
 
     def empty(self) -> None:
-        with sortid.lease(SPEC, self.url) as held:
+        with sortid.lease(SPEC, self.connect) as held:
             held.ready()
         self.sql("TRUNCATE sortid_leases")
 
 
-POSTGRESQL = Store(
-    "PostgreSQL", os.environ["SORTID_POSTGRESQL_URL"], lambda: psycopg.connect(autocommit=True)
-)
+POSTGRESQL = Store("PostgreSQL", lambda: psycopg.connect(autocommit=True))
 MARIADB = Store(
     "MariaDB",
-    os.environ["SORTID_MARIADB_URL"],
     lambda: pymysql.connect(
         host="127.0.0.1",
         port=int(os.environ["MYSQL_TCP_PORT"]),
         user="root",
         database="sortid",
         autocommit=True,
+        ssl_disabled=True,  # or loading certificates would outweigh all the rest
     ),
 )
 
@@ -86,7 +83,7 @@ def one_id() -> None:
     # With Twitter's 12 bits of sequence, both would wait for the next tick.
     layout = "snowflake layout=timestamp:41,worker:2,sequence:20"
     fixed = sortid.scheme(f"{layout} worker=1 epoch=2020-01-01")
-    with sortid.lease(f"{layout} worker=lease", POSTGRESQL.url) as held:
+    with sortid.lease(f"{layout} worker=lease", POSTGRESQL.connect) as held:
         schemes = held.scheme, fixed
         rounds = [[timeit.timeit(each, number=20_000) for each in schemes] for _ in range(200)]
     ours, theirs = (min(column) / 20_000 * 1e9 for column in zip(*rounds, strict=True))
@@ -95,7 +92,7 @@ def one_id() -> None:
 
 def first_id(store: Store) -> None:
     store.empty()
-    with sortid.lease(SPEC, store.url) as held:
+    with sortid.lease(SPEC, store.connect) as held:
         held.ready()
     [space] = store.sql("SELECT space FROM sortid_leases")
     store.sql("TRUNCATE sortid_leases")
@@ -108,7 +105,7 @@ def first_id(store: Store) -> None:
     ours, theirs = [], []
     for _ in range(101):
         began = time.perf_counter()
-        with sortid.lease(SPEC, store.url) as held:
+        with sortid.lease(SPEC, store.connect) as held:
             held.scheme()
             ours.append(time.perf_counter() - began)
         time.sleep(0.005)  # for the last connection's server process to end
@@ -121,7 +118,7 @@ def first_id(store: Store) -> None:
 
 def crowd(store: Store) -> None:
     def claim(meet: Callable[[], object]) -> tuple[float, float, int]:
-        with sortid.lease(SPEC, store.url) as held:
+        with sortid.lease(SPEC, store.connect) as held:
             meet()
             began = time.monotonic()
             worker = held.scheme() >> 12 & 1023
@@ -140,7 +137,7 @@ def crowd(store: Store) -> None:
 def turns(store: Store) -> None:
     def come_and_go(_: object) -> float:
         spec = "snowflake layout=timestamp:41,worker:2,sequence:20 worker=lease"
-        with sortid.lease(spec, store.url) as held:
+        with sortid.lease(spec, store.connect) as held:
             return timeit.timeit(held.scheme, number=1)
 
     store.empty()
@@ -153,7 +150,7 @@ def load() -> None:
     holders, lease_seconds = 10, 3
 
     def hold(_: object) -> float:
-        with sortid.lease(SPEC, POSTGRESQL.url, lease_time=lease_seconds) as held:
+        with sortid.lease(SPEC, POSTGRESQL.connect, lease_time=lease_seconds) as held:
             held.scheme()
             began = time.monotonic()
             while time.monotonic() < began + 2.1 * lease_seconds:
