@@ -103,7 +103,7 @@ def first_id(store: Store) -> None:
     store.sql(f"INSERT INTO sortid_leases VALUES {rows}")
 
     ours, theirs = [], []
-    for _ in range(101):
+    for _ in range(41):
         began = time.perf_counter()
         with sortid.lease(SPEC, store.connect) as held:
             held.scheme()
@@ -176,8 +176,8 @@ def load() -> None:
 
 def main(wanted: list[str]) -> None:
     rows: list[tuple[Any, ...]] = [(one_id,)]
-    rows += [(row, store) for row in (first_id, crowd, turns) for store in (POSTGRESQL, MARIADB)]
-    for row, *arguments in [*rows, (load,)]:
+    rows += [(row, store) for row in (first_id, crowd) for store in (POSTGRESQL, MARIADB)]
+    for row, *arguments in [*rows, (turns, POSTGRESQL), (load,)]:
         if not wanted or row.__name__ in wanted:
             row(*arguments)
 
