@@ -137,7 +137,8 @@ typedef struct sortid_info {
     sortid_time max_drift;
     uint64_t offset; /* tickets: the first id */
     uint64_t step;   /* tickets: the distance between ids */
-    /* With state=none, names the memory that keeps the ids apart; otherwise "". */
+    /* With state=none, names the memory that keeps the ids apart. "lease" once the scheme has a
+     * lease on its fixed worker. Otherwise "". */
     const char *origin;
 
     /* The text of `form`. */
@@ -160,7 +161,7 @@ SORTID_API const char *sortid_scheme_name(size_t index);
 SORTID_API sortid_status sortid_scheme_new(const char *spec, size_t len, sortid_scheme **out,
                                            sortid_error *why);
 /* Like sortid_scheme_new, for a scheme that was stored as its `spec` and `origin`. Where this
- * process lacks that origin's memory, the scheme reads ids, and making one fails with STATE. */
+ * process lacks that memory or lease, the scheme reads ids, and making one fails with STATE. */
 SORTID_API sortid_status sortid_scheme_restore(const char *spec, size_t len, const char *origin,
                                                size_t origin_len, sortid_scheme **out,
                                                sortid_error *why);

@@ -54,7 +54,7 @@ def unix_ms_many(self: Scheme[object], ids: object, /) -> object:
 def reduce_scheme(self: Scheme[object]) -> tuple[object, ...]:
     if self._is_testing:
         raise TypeError("a testing scheme cannot be pickled: its state is private to this process")
-    # With state=none, a copy may make ids only where it shares the original's memory.
+    # A copy may make ids only where it shares the original's state=none memory, or its lease.
     if origin := _native.sortid_scheme_info(self)["origin"]:
         return sortid._restore_scheme, (self.spec, origin)
     return sortid.scheme, (self.spec,)

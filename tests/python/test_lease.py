@@ -59,6 +59,18 @@ def test_a_lease_from_before_its_first_id_to_its_end(path, url):
     wait_until(lambda: set(threading.enumerate()) <= threads)
 
 
+def test_a_pickle_of_a_guarded_fixed_worker_only_reads_ids_in_another_process(url, tmp_path):
+    with sortid.lease(f"snowflake worker=7 state={tmp_path}", url) as held:
+        made, pickled = held.scheme(), pickle.dumps(held.scheme)
+        assert pickle.loads(pickled)() > made
+        printed = run_python(
+            f"import pickle, sortid\ncopy = pickle.loads({pickled!r})\n"
+            f"print(copy.parse({made}).fields['worker'])\n"
+            "try: copy()\nexcept sortid.StateError as error: print(error)"
+        )
+    assert printed.startswith("7\nthis scheme was copied from a lease")
+
+
 @pytest.mark.parametrize(
     "given, seconds", [(None, 30), ("2m", 120), (90, 90), (7.5, 7.5), (timedelta(hours=1), 3600)]
 )

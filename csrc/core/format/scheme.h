@@ -153,7 +153,7 @@ struct sortid_scheme {
     order_rule order;
     state_choice state;
     bool backfill;
-    bool is_stranded;     /* restored in a process that lacks its memory */
+    bool is_stranded;     /* restored in a process that lacks its memory or its lease */
     bool draws_positions; /* from a state file, or from its stand-in in memory */
     uint32_t options_given;
     unsigned length;
@@ -179,6 +179,13 @@ struct sortid_scheme {
 
 HOT bool scheme_has_trait(const sortid_scheme *scheme, uint32_t trait) {
     return (scheme->info.traits & trait) != 0;
+}
+
+/* From now on it only reads ids. */
+static inline void scheme_strand(sortid_scheme *scheme) {
+    scheme->is_stranded = true;
+    scheme->live = scheme->given = NULL;
+    scheme->info.traits &= ~(uint32_t)SORTID_GENERATES;
 }
 
 HOT bool scheme_has_quirk(const sortid_scheme *scheme, uint32_t quirk) {

@@ -14,6 +14,11 @@ COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, s
     const char *name = scheme->info.name;
     if (at != SORTID_NOW && !scheme_has_trait(scheme, SORTID_TIMED))
         return time_refuse_untimed(scheme, why);
+    if (scheme->is_stranded && scheme->state != STATE_NONE)
+        return FAIL(
+            why, STATE,
+            "this scheme was copied from a lease on its fixed worker, which this process "
+            "does not hold; it can read ids, but only a lease's own scheme makes them here");
     if (scheme->is_stranded)
         return FAIL(why, STATE,
                     "this scheme has state=none and was copied from another process, whose ids it "

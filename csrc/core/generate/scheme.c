@@ -66,7 +66,7 @@ sortid_status sortid_scheme_restore(const char *spec, size_t len, const char *or
     if (scheme->state == STATE_DEFAULT)
         folder_pin_chosen();
     if (scheme->state != STATE_NONE)
-        return SORTID_OK;
+        return scheme_keep_or_free(out, holding_rejoin(scheme, origin, origin_len, why));
     return scheme_keep_or_free(out, origin_len ? memory_rejoin(scheme, origin, origin_len, why)
                                                : memory_join(scheme, why));
 }

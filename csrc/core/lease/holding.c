@@ -2,6 +2,8 @@
 #include "../base/error.h"
 #include "../format/time.h"
 
+#define GUARDED_ORIGIN "lease"
+
 static _Atomic uint64_t holding_closings;
 
 uint64_t holding_count_closings(void) {
@@ -55,6 +57,8 @@ sortid_status holding_open(const sortid_scheme *scheme, bool is_for_folder, hold
         scheme->binding->holding = held;
     if (is_first && !is_for_folder)
         *last = held;
+    if (is_first && !scheme->lease_mask && !*scheme->origin_name)
+        memcpy(((sortid_scheme *)scheme)->origin_name, GUARDED_ORIGIN, sizeof GUARDED_ORIGIN);
     holding_unlock(held);
     if (!is_first) {
         free(held);
@@ -75,6 +79,22 @@ void holding_close(holding *held) {
         }
     }
     holding_unlock(held);
+}
+
+sortid_status holding_rejoin(sortid_scheme *scheme, const char *origin, size_t len,
+                             sortid_error *why) {
+    if (len != strlen(GUARDED_ORIGIN) || memcmp(origin, GUARDED_ORIGIN, len) != 0)
+        return SORTID_OK;
+    space *here = space_of(scheme);
+    if (!here)
+        return space_refuse(why);
+    memcpy(scheme->origin_name, GUARDED_ORIGIN, sizeof GUARDED_ORIGIN);
+    lock_take(&here->lock, fork_stamp_now());
+    bool is_guarded = here->holdings != NULL;
+    lock_release(&here->lock);
+    if (!is_guarded)
+        scheme_strand(scheme);
+    return SORTID_OK;
 }
 
 COLD sortid_status holding_refuse_closed(sortid_error *why) {

@@ -29,6 +29,10 @@ INTERNAL uint64_t holding_count_closings(void);
 INTERNAL sortid_status holding_open(const sortid_scheme *scheme, bool is_for_folder, holding **out,
                                     sortid_error *why);
 INTERNAL void holding_close(holding *held);
+/* A copy of a lease's scheme with a fixed worker makes ids only where a lease guards that worker.
+ */
+INTERNAL sortid_status holding_rejoin(sortid_scheme *scheme, const char *origin, size_t len,
+                                      sortid_error *why);
 
 /* Takes the lock, and forgets a worker from before a fork or a reseed. */
 INTERNAL void holding_lock(holding *held);

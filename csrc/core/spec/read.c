@@ -45,7 +45,7 @@ static sortid_status choose_state(sortid_scheme *scheme, sortid_error *why) {
     bool on_request = scheme->format->method == METHOD_NARROW && scheme->state == STATE_FOLDER;
     if (scheme->lease_mask && (scheme->backfill || scheme->state == STATE_NONE))
         return FAIL(why, SPEC,
-                    "a lease serves live ids through a state folder, so it cannot go with %s",
+                    "a lease serves live ids and keeps their state, so it cannot go with %s",
                     scheme->backfill ? "backfill=yes" : "state=none");
     if (on_request && scheme->order == ORDER_NONE)
         return FAIL(why, SPEC, "order=none keeps no state, so it cannot go with state=DIR");

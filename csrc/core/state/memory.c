@@ -71,9 +71,7 @@ sortid_status memory_rejoin(sortid_scheme *scheme, const char *origin, size_t le
     lock_release(&here->lock);
     if (*own && same_text(own, scheme->origin_name))
         return memory_join(scheme, why);
-    scheme->is_stranded = true;
-    scheme->live = scheme->given = NULL;
-    scheme->info.traits &= ~(uint32_t)SORTID_GENERATES;
+    scheme_strand(scheme);
     return SORTID_OK;
 }
 

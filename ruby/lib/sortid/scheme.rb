@@ -43,7 +43,7 @@ module Sortid
       "#<Sortid::Scheme #{spec}>"
     end
 
-    # With state=none, a copy may make ids only where it shares the original's memory.
+    # A copy may make ids only where it shares the original's state=none memory, or its lease.
     def _dump(_depth) # :nodoc:
       origin = Native.scheme_info(self).fetch(:origin)
       origin.empty? ? Immutable.pack(1, spec) : Immutable.pack(2, spec, origin)

@@ -75,6 +75,27 @@ START_TEST(a_reseed_makes_a_new_holder) {
 }
 END_TEST
 
+static sortid_status id_from_copy(const sortid_info *stored_info) {
+    holder copy = {0};
+    ck_assert(!sortid_scheme_restore(stored_info->spec, strlen(stored_info->spec),
+                                     stored_info->origin, strlen(stored_info->origin), &copy.scheme,
+                                     NULL));
+    ck_assert_str_eq(sortid_scheme_info(copy.scheme)->origin, stored_info->origin);
+    sortid_status status = try_id(&copy).why.status;
+    drop(&copy);
+    return status;
+}
+
+START_TEST(a_stored_scheme_never_uses_its_fixed_worker_without_the_lease) {
+    holder ann = hold(FOUR_WORKERS " worker=1", "ann");
+    run_round(&ann);
+    ck_assert_int_eq(id_from_copy(sortid_scheme_info(ann.scheme)), SORTID_OK);
+    sortid_lease_close(ann.lease);
+    ck_assert_int_eq(id_from_copy(sortid_scheme_info(ann.scheme)), SORTID_ERR_STATE);
+    drop(&ann);
+}
+END_TEST
+
 enum { THREADS = 4, EACH = 20000 };
 
 static holder shared;
@@ -132,6 +153,7 @@ void add_lease_process_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_child_claims_its_own_worker, 0, 2);
     tcase_add_test(tests, a_child_that_makes_no_id_never_asks_the_store);
     tcase_add_test(tests, a_reseed_makes_a_new_holder);
+    tcase_add_test(tests, a_stored_scheme_never_uses_its_fixed_worker_without_the_lease);
     tcase_add_test(add_case(suite, "threads"),
                    threads_make_ids_while_one_renews_and_another_closes);
 }
