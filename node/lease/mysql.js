@@ -83,7 +83,13 @@ module.exports = {
    * @param {any} mysql
    * @param {string} uri
    */
-  fromUrl: (mysql, uri) => linkTo(mysql.createConnection({ uri, connectTimeout: 0 })),
+  fromUrl(mysql, uri) {
+    // mysql2 would only warn of other drivers' options, and connect without TLS.
+    if (/[?&](?:ssl|tls)[^=&]+=/i.test(uri)) {
+      throw new Error("mysql2 would ignore this URL's TLS option; use its own, as in ?ssl={}");
+    }
+    return linkTo(mysql.createConnection({ uri, connectTimeout: 0 }));
+  },
   settingsOf,
   besidePool,
   /** @param {any} given */

@@ -285,3 +285,7 @@ describe("leases", { concurrency: true }, () => {
     }
   });
 });
+
+test("a TLS option that mysql2 would ignore is refused", async () => {
+  await assert.rejects(lease(freshSpec(3), `${MARIADB}?ssl-mode=REQUIRED`), /TLS option/);
+});
