@@ -6,13 +6,16 @@ import path from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
-import * as vite from "vite";
-import webpack from "webpack";
-import { assertCallsWorked, makeProject, makeServer, runNode } from "./support.mjs";
+import { assertCallsWorked, chosen, makeProject, makeServer, runNode } from "./support.mjs";
 
 const PROJECT = makeProject();
 const ENTRY = path.join(PROJECT, "calls.mjs");
 const REFUSAL = /^state: .*hold a lease.*keep sortid external.*serverExternalPackages/;
+const EXTERNAL = {
+  esbuild: { external: ["sortid"] },
+  webpack: { externals: [/^sortid(\/|$)/], externalsType: "commonjs" },
+  vite: { ssr: { noExternal: true, external: ["sortid"] } },
+};
 
 /** Each writes a bundle, and gives its warnings. */
 const BUNDLERS = {
@@ -21,7 +24,8 @@ const BUNDLERS = {
     return (await esbuild.build({ entryPoints: [ENTRY], outfile, format, ...settings })).warnings;
   },
 
-  async webpack(file, format) {
+  async webpack(file, format, more) {
+    const { default: webpack } = await import("webpack");
     const isModule = format === "esm";
     const stats = await promisify(webpack)({
       context: PROJECT,
@@ -36,11 +40,13 @@ const BUNDLERS = {
         module: isModule,
         library: { type: isModule ? "module" : "commonjs2" },
       },
+      ...more,
     });
     return [...stats.compilation.errors, ...stats.compilation.warnings];
   },
 
-  async vite(file, format) {
+  async vite(file, format, more) {
+    const vite = await import("vite");
     const warnings = [];
     await vite.build({
       root: PROJECT,
@@ -54,6 +60,7 @@ const BUNDLERS = {
           onwarn: (warning) => warnings.push(warning),
         },
       },
+      ...more,
     });
     return warnings;
   },
@@ -65,7 +72,7 @@ async function callsOf(folder, bundle, ...flags) {
   return JSON.parse(stdout);
 }
 
-for (const [name, bundle] of Object.entries(BUNDLERS)) {
+for (const [name, bundle] of chosen(BUNDLERS)) {
   for (const [format, suffix] of Object.entries({ cjs: "cjs", esm: "mjs" })) {
     test(`${name}, ${format}: every call works quietly, and no file is written`, async () => {
       const server = makeServer();
@@ -77,6 +84,12 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
       assert.deepEqual(listing(), before);
     });
   }
+
+  test(`${name}: kept external, as the error advises, the package has state files`, async () => {
+    const file = path.join(PROJECT, name, "external.cjs");
+    assert.deepEqual(await bundle(file, "cjs", EXTERNAL[name]), []);
+    assertCallsWorked(await callsOf(PROJECT, file), /^bigint$/);
+  });
 }
 
 test("a minified CommonJS bundle works on a Node without getBuiltinModule", async () => {
@@ -86,9 +99,11 @@ test("a minified CommonJS bundle works on a Node without getBuiltinModule", asyn
   assertCallsWorked(await callsOf(server, "server.cjs", older), REFUSAL);
 });
 
-test("kept external, as the error advises, the package has state files", async () => {
-  await BUNDLERS.esbuild(path.join(PROJECT, "external.mjs"), "esm", { external: ["sortid"] });
-  assertCallsWorked(await callsOf(PROJECT, "external.mjs"), /^bigint$/);
+test("a bundle for no platform in particular makes ids", async () => {
+  const stdin = { contents: 'export { ulid } from "sortid"', resolveDir: PROJECT };
+  const outfile = path.join(makeServer(), "neutral.mjs");
+  await esbuild.build({ stdin, outfile, bundle: true, platform: "neutral" });
+  assert.match((await import(outfile)).ulid(), /^[0-9A-Z]{26}$/);
 });
 
 /** Gives `action` the named files' exports, in a new process. */

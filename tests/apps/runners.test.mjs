@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import * as esbuild from "esbuild";
-import { HERE, assertCallsWorked, makeProject, runNode } from "./support.mjs";
+import { HERE, assertCallsWorked, chosen, makeProject, runNode } from "./support.mjs";
 
 const PROJECT = makeProject();
 const ENVIRONMENTS = ["node", "jsdom"];
@@ -55,7 +55,7 @@ async function checkUnder(runner, suffix, imports, ...command) {
   }
 }
 
-test("under Jest, with node and jsdom, every call works and fake timers steer ids", async () => {
+async function jest() {
   // Jest takes CommonJS unless it is given a flag.
   await esbuild.build({
     entryPoints: [path.join(PROJECT, "calls.mjs")],
@@ -73,12 +73,12 @@ test("under Jest, with node and jsdom, every call works and fake timers steer id
     const { makeCalls } = require("./calls.js");`;
   const { code } = await esbuild.transform(clockTest("jest"), { format: "cjs" });
   fs.writeFileSync(path.join(PROJECT, "jest-clock.test.js"), code);
-  const jest = path.join(HERE, "node_modules/jest/bin/jest.js");
-  await checkUnder("jest", "js", imports, jest, "--runInBand", "--cacheDirectory=.cache");
+  const command = path.join(HERE, "node_modules/jest/bin/jest.js");
+  await checkUnder("jest", "js", imports, command, "--runInBand", "--cacheDirectory=.cache");
   assertClockSteered("jest");
-});
+}
 
-test("under Vitest, with node and jsdom, every call works and fake timers steer ids", async () => {
+async function vitest() {
   const imports = `import fs from "node:fs";
     import { expect, test } from "vitest";
     import { makeCalls } from "./calls.mjs";`;
@@ -92,4 +92,8 @@ test("under Vitest, with node and jsdom, every call works and fake timers steer 
     "run",
   );
   assertClockSteered("vi");
-});
+}
+
+for (const [name, check] of chosen({ jest, vitest })) {
+  test(`under ${name}, with node and jsdom, every call works and fake timers steer ids`, check);
+}

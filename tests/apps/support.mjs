@@ -8,6 +8,12 @@ import { promisify } from "node:util";
 
 export const HERE = fileURLToPath(new URL(".", import.meta.url));
 
+/** The entries of `tools` that this run was asked for. */
+export function chosen(tools) {
+  const names = process.env.SORTID_TOOLS.split(" ");
+  return Object.entries(tools).filter(([name]) => names.includes(name));
+}
+
 /** A folder outside the repository, which goes when the process ends. */
 export function scratchFolder() {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "sortid-app-")));
@@ -48,6 +54,7 @@ export function assertCallsWorked({ rows, uuid7, withStateFile, ...others }, sta
     dropIn: "2012-02-04T08:00:00.000Z",
     outsideAscii: "ticket name=größe",
     leasedIdsIncrease: true,
+    steeredMs: 5000,
   });
   assert.ok(rows > 500, `only ${rows} vectors ran`);
   assert.match(uuid7, /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);

@@ -23,6 +23,9 @@ export async function makeCalls(vectors) {
   const held = await lease(LEASED, process.env.DATABASE_URL);
   const leasedIdsIncrease = held.scheme() < sortid.scheme(LEASED)();
   await held.close();
+  const undo = testing.useClock(() => new Date(5000));
+  const steeredMs = sortid.ulid.unixMs(sortid.ulid());
+  undo();
   return {
     rows: checks.length,
     failures: failuresOf(checks),
@@ -30,6 +33,7 @@ export async function makeCalls(vectors) {
     dropIn: druuid.time("11142943683383068069").toISOString(),
     outsideAscii: sortid.scheme("ticket", { name: "größe" }).spec,
     leasedIdsIncrease,
+    steeredMs,
     withStateFile: outcomeOf(sortid.scheme("snowflake worker=2")),
   };
 }
