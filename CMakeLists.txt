@@ -16,7 +16,13 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-if(SORTID_WERROR)
+if(MSVC)
+  if(MSVC_VERSION LESS 1935 AND CMAKE_C_COMPILER_ID STREQUAL MSVC)
+    message(FATAL_ERROR "sortid needs the C11 atomics of Visual Studio 2022 17.5 or later")
+  endif()
+  add_compile_options(/utf-8 $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
+elseif(SORTID_WERROR)
   add_compile_options(-Wall -Wextra -Werror)
 endif()
 
@@ -34,6 +40,10 @@ function(add_core name kind)
 endfunction()
 
 add_core(sortid_static STATIC)
+if(MSVC)
+  # sortid.lib is the DLL's import library.
+  set_target_properties(sortid_static PROPERTIES OUTPUT_NAME sortid_static)
+endif()
 add_subdirectory(csrc/cli)
 
 # A wheel holds only the extension module and the command.

@@ -1,5 +1,5 @@
 add_executable(sortid_cli cli.c main.c)
-set_target_properties(sortid_cli PROPERTIES OUTPUT_NAME sortid)
+set_target_properties(sortid_cli PROPERTIES OUTPUT_NAME sortid PDB_NAME sortid_cli)
 target_link_libraries(sortid_cli PRIVATE sortid_static)
 
 # A wheel installs the command itself, as a script.

@@ -7,9 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #ifdef _WIN32
 
@@ -17,10 +15,13 @@
 #include <windows.h>
 
 static int stream_modes[2];
+static UINT host_code_page;
 
 void cli_system_enter(void) {
     for (int fd = CLI_STDIN; fd <= CLI_STDOUT; fd++)
         stream_modes[fd] = _setmode(fd, _O_BINARY);
+    host_code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
     _tzset();
 }
 
@@ -28,6 +29,7 @@ void cli_system_leave(void) {
     for (int fd = CLI_STDIN; fd <= CLI_STDOUT; fd++)
         if (stream_modes[fd] != -1)
             _setmode(fd, stream_modes[fd]);
+    SetConsoleOutputCP(host_code_page);
 }
 
 /* After a failed read or write: the error to report, or 0 to try again. */
@@ -59,12 +61,41 @@ static bool split_time(time_t instant, struct tm *local, struct tm *utc) {
     return localtime_s(local, &instant) == 0 && gmtime_s(utc, &instant) == 0;
 }
 
-#define OPEN_FLAGS (O_RDONLY | O_BINARY)
+int cli_system_open(const char *path, int *fd) {
+    wchar_t wide[4096];
+    *fd = -1;
+    if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, sizeof wide / sizeof wide[0]))
+        return ENAMETOOLONG;
+    *fd = _wopen(wide, _O_RDONLY | _O_BINARY | _O_NOINHERIT);
+    return *fd < 0 ? errno : 0;
+}
+
+/* False unless `fd` is a regular file. The C library's fstat gives no file numbers here. */
+static bool describe_file(int fd, BY_HANDLE_FILE_INFORMATION *file) {
+    HANDLE handle = (HANDLE)_get_osfhandle(fd);
+    return GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, file);
+}
+
+uint64_t cli_system_file_size(int fd) {
+    BY_HANDLE_FILE_INFORMATION file;
+    return describe_file(fd, &file) ? (uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow : 0;
+}
+
+bool cli_system_is_output(int fd) {
+    BY_HANDLE_FILE_INFORMATION source, sink;
+    return fd != CLI_STDOUT && describe_file(fd, &source) && describe_file(CLI_STDOUT, &sink) &&
+           (source.nFileIndexHigh || source.nFileIndexLow) &&
+           source.nFileIndexHigh == sink.nFileIndexHigh &&
+           source.nFileIndexLow == sink.nFileIndexLow &&
+           source.dwVolumeSerialNumber == sink.dwVolumeSerialNumber;
+}
 
 #else
 
 #include <poll.h>
 #include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* An interpreter's handlers only set flags, which nothing here would look at. A closed pipe and a
  * file size limit are to come back from write as errors. */
@@ -124,38 +155,9 @@ static bool split_time(time_t instant, struct tm *local, struct tm *utc) {
     return localtime_r(&instant, local) && gmtime_r(&instant, utc);
 }
 
-#define OPEN_FLAGS (O_RDONLY | O_CLOEXEC)
-
-#endif
-
 int cli_system_open(const char *path, int *fd) {
-    *fd = open(path, OPEN_FLAGS);
+    *fd = open(path, O_RDONLY | O_CLOEXEC);
     return *fd < 0 ? errno : 0;
-}
-
-int cli_system_read(int fd, void *bytes, size_t cap, size_t *len) {
-    for (;;) {
-        ssize_t count = read(fd, bytes, (unsigned)cap);
-        *len = count > 0 ? (size_t)count : 0;
-        int error = count < 0 ? settle_error(fd, false) : 0;
-        if (count >= 0 || error)
-            return error;
-    }
-}
-
-int cli_system_write(int fd, const void *bytes, size_t len) {
-    for (size_t done = 0; done < len;) {
-        ssize_t count = write(fd, (const char *)bytes + done, (unsigned)(len - done));
-        int error = count < 0 ? settle_error(fd, true) : 0;
-        if (error)
-            return error;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return 0;
-}
-
-void cli_system_close(int fd) {
-    close(fd);
 }
 
 uint64_t cli_system_file_size(int fd) {
@@ -168,6 +170,33 @@ bool cli_system_is_output(int fd) {
     return fd != CLI_STDOUT && fstat(fd, &source) == 0 && fstat(CLI_STDOUT, &sink) == 0 &&
            S_ISREG(source.st_mode) && source.st_ino != 0 && source.st_ino == sink.st_ino &&
            source.st_dev == sink.st_dev;
+}
+
+#endif
+
+int cli_system_read(int fd, void *bytes, size_t cap, size_t *len) {
+    for (;;) {
+        int64_t count = read(fd, bytes, (unsigned)cap);
+        *len = count > 0 ? (size_t)count : 0;
+        int error = count < 0 ? settle_error(fd, false) : 0;
+        if (count >= 0 || error)
+            return error;
+    }
+}
+
+int cli_system_write(int fd, const void *bytes, size_t len) {
+    for (size_t done = 0; done < len;) {
+        int64_t count = write(fd, (const char *)bytes + done, (unsigned)(len - done));
+        int error = count < 0 ? settle_error(fd, true) : 0;
+        if (error)
+            return error;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return 0;
+}
+
+void cli_system_close(int fd) {
+    close(fd);
 }
 
 cli_zone cli_system_zone(int64_t unix_seconds) {
