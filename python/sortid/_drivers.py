@@ -1,6 +1,5 @@
 """One connection of each database driver, as a lease uses it."""
 
-import os
 import socket
 import sys
 from contextlib import suppress
@@ -56,7 +55,7 @@ class Session:
 
     def _watch(self, descriptor: int) -> None:
         """Keeps a copy, since the driver may close its own and the number be used again."""
-        self._socket = socket.socket(fileno=os.dup(descriptor))
+        self._socket = socket.socket(fileno=socket.dup(descriptor))
 
 
 class _PostgreSQL(Session):

@@ -167,4 +167,5 @@ def _core_duration(lease_time: object) -> int:
 
 
 atexit.register(_close_all)
-os.register_at_fork(after_in_child=_count_fork)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_count_fork)

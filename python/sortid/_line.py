@@ -27,11 +27,12 @@ def _renew_after_fork() -> None:
     _sqlite_round = threading.RLock()
 
 
-os.register_at_fork(
-    before=lambda: _sqlite_round.acquire(timeout=CONNECT_SECONDS),
-    after_in_parent=_release_after_fork,
-    after_in_child=_renew_after_fork,
-)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=lambda: _sqlite_round.acquire(timeout=CONNECT_SECONDS),
+        after_in_parent=_release_after_fork,
+        after_in_child=_renew_after_fork,
+    )
 
 
 class _Caller:
