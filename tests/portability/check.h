@@ -2,6 +2,9 @@
 #ifndef SORTID_TEST_CHECK_H
 #define SORTID_TEST_CHECK_H
 
+#include <stdint.h>
+#include <string.h>
+
 typedef struct Suite Suite;
 typedef struct Suite SRunner;
 typedef struct TCase TCase;
@@ -17,6 +20,10 @@ typedef struct TCase TCase;
 #define srunner_free(runner) ((void)0)
 #define ck_abort_msg(...)                                                                          \
     (fprintf(stderr, "%s:%d: ", __FILE__, __LINE__), fprintf(stderr, __VA_ARGS__), check_fail())
+#define ck_assert(condition) ((condition) ? (void)0 : ck_abort_msg("%s", #condition))
+#define ck_assert_int_eq(a, b) ck_assert((intmax_t)(a) == (intmax_t)(b))
+#define ck_assert_uint_eq(a, b) ck_assert((uintmax_t)(a) == (uintmax_t)(b))
+#define ck_assert_str_eq(a, b) ck_assert(strcmp(a, b) == 0)
 
 Suite *suite_create(const char *name);
 TCase *tcase_create(const char *name);
