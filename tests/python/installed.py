@@ -1,8 +1,12 @@
-"""Run by a fresh environment's Python, away from the checkout: is the package whole?"""
+"""Run by a fresh environment's Python, away from the checkout: is the package whole?
+
+Any arguments are an emulator to run the command with.
+"""
 
 import json
 import subprocess
 import sys
+import sysconfig
 import uuid
 from importlib import metadata
 from pathlib import Path
@@ -21,9 +25,18 @@ assert sortid.scheme("uuid5 namespace=dns")("a") == uuid.uuid5(uuid.NAMESPACE_DN
 ids = sortid.uuid7.many(1000)
 assert ids == sorted(set(ids))
 
-command = Path(sys.prefix, "bin/sortid")
+command = Path(sysconfig.get_path("scripts"), "sortid.exe" if sys.platform == "win32" else "sortid")
 assert command.read_bytes().startswith(b"\x7fELF") or sys.platform != "linux"
-made = subprocess.check_output([command, "gen", "ulid", "--at", "1700000000s"], text=True)
-assert sortid.ulid.unix_ms(made.strip()) == 1700000000000
-report = json.loads(subprocess.check_output([command, "inspect", "--json", str(ids[0])]))
+
+
+def run(*arguments):
+    return subprocess.check_output([*sys.argv[1:], command, *arguments], text=True).strip()
+
+
+made = run("gen", "ulid", "--at", "1700000000s")
+assert sortid.ulid.unix_ms(made) == 1700000000000
+report = json.loads(run("inspect", "--json", str(ids[0])))
 assert int(report["matches"][0]["unix_ms"]) == sortid.uuid7.unix_ms(ids[0])
+name = "Zoë 名前"
+hashed = run("gen", "uuid5 namespace=dns", "--name", name)
+assert hashed == str(uuid.uuid5(uuid.NAMESPACE_DNS, name))
