@@ -44,25 +44,82 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
       - uses: ruby/setup-ruby@v1
         with:
           ruby-version: "3.4"
       - run: brew install bash
       - run: scripts/test-portability native
       - run: cmake -S . -B build/cmake && cmake --build build/cmake
-      - name: Build and load each package
+      - name: Build and load the gem
         run: |
-          pip install .
-          python -I -c 'import sortid; print(sortid.uuid7())'
           gem build sortid.gemspec -o sortid.gem && gem install --local sortid.gem
           ruby -rsortid -e 'puts Sortid::UUID7.gen'
-          npm install
-          node -p 'require("sortid").uuid7()'
 
-  windows:
+  wheels:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, macos-15-intel, windows-latest]
+    steps:
+      - uses: actions/checkout@v4
+      - run: pipx run cibuildwheel==4.4.0 --output-dir dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheels-${{ matrix.system }}
+          path: dist/
+
+  node:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+        node: [22, 24]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+      - name: Install the packed package, which compiles its addon
+        run: |
+          mkdir -p ../app/tests/node
+          npm pack --pack-destination ../app
+          cp tests/vectors.json ../app/tests/
+          cp tests/node/{vectors.test,vector-checks,programs/smoke}.mjs ../app/tests/node/
+          cd ../app
+          npm init --yes
+          npm install ./sortid-*.tgz
+      - name: Test it
+        run: |
+          cd ../app
+          node tests/node/smoke.mjs
+          node tests/node/vectors.test.mjs
+          npx --no sortid ulid
+      - if: failure()
+        run: cat ../app/node_modules/sortid/node/built/*.log
+
+  msvc:
+    runs-on: windows-latest
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: cmake -S . -B build/cmake && cmake --build build/cmake --config Release
+      - run: build/cmake/Release/sortid gen "snowflake worker=1" -n 3
+      - name: A name outside ASCII gives the UUID v5 that it gives elsewhere
+        run: |
+          made=$(build/cmake/Release/sortid gen "uuid5 namespace=dns" --name "Zoë 名前 😀")
+          test "$made" = beb1c0b4-f2bb-58cd-a457-71196267ac56
+
+  mingw:
     runs-on: windows-latest
     timeout-minutes: 30
     defaults:
