@@ -60,6 +60,17 @@ def reduce_scheme(self: Scheme[object]) -> tuple[object, ...]:
     return sortid.scheme, (self.spec,)
 
 
+def deconstruct(self: Scheme[object]) -> tuple[str, list[str], dict[str, object]]:
+    """Say how Django writes a field's `default` into a migration."""
+    traits = _native.sortid_scheme_info(self)["traits"]
+    if traits & (_native.SORTID_NUMBERED | _native.SORTID_COUNTED):
+        raise sortid.SpecError(
+            f"{self.spec!r} in a migration could repeat the live ids; use sortid.django.IdField, "
+            "or make the default a function of your own that calls the scheme"
+        )
+    return "sortid.scheme", [_native.sortid_spec_portable(self)], {}
+
+
 def fields(self: Id[object]) -> dict[str, int]:
     """Its fields by name, highest first. `timestamp` is in the format's own unit and epoch."""
     return _native.sortid_fields(self)
@@ -97,6 +108,7 @@ def add_methods() -> None:
         max_for_time=max_for_time,
         build=build,
         unix_ms_many=unix_ms_many,
+        deconstruct=deconstruct,
         __reduce__=reduce_scheme,
     )
     _add(Id, next=next_id, prev=previous_id, to=to, __reduce__=reduce_id)

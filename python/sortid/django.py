@@ -1,28 +1,37 @@
-"""A Django model field for ids, with the lookup `time_range`."""
+"""A Django model field for ids, with the lookup `time_range`, and a path converter."""
 
-from datetime import datetime
+from functools import partial
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from django.core import checks, exceptions
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models.lookups import GreaterThanOrEqual, IsNull, LessThan
-from django.db.models.sql.compiler import SQLCompiler
+from django.db.models import signals
 
 from . import _native
 from ._column import BINARY_COLLATIONS, Column, ColumnForm
-from ._errors import InvalidIdError, SpecError
+from ._django_checks import check_project
+from ._django_lookups import (
+    generic_relations,
+    guard_generic_joins,
+    join_fault,
+    register_lookups,
+    without_wrapper,
+)
+from ._django_migrations import fill_rows_in_migrations
+from ._django_values import IdFormField, MalformedIdError, printable
+from ._errors import InvalidIdError, OutOfRangeError, SpecError
 from ._forms import INTEGER_FORMS, form_of
+from ._methods import as_scheme
 from ._native import Scheme
 
-__all__ = ["IdField"]
+__all__ = ["IdField", "converter"]
 
 if TYPE_CHECKING:
     _Field = models.Field[Any, Any]
-    _Lookup = models.Lookup[Any]
 else:
     _Field = models.Field
-    _Lookup = models.Lookup
 
 
 class IdField(_Field):
@@ -81,7 +90,10 @@ class IdField(_Field):
         super().contribute_to_class(*arguments, **options)
 
     def _new_leased_id(self, can_wait: bool = True) -> Any:
-        return self._leased_id(self.scheme.spec, getattr(self, "model", None), can_wait)
+        return printable(self._leased_id(self.scheme.spec, getattr(self, "model", None), can_wait))
+
+    def get_default(self) -> Any:
+        return printable(super().get_default())
 
     def get_pk_value_on_save(self, instance: models.Model) -> Any:
         if self.lease:
@@ -92,7 +104,10 @@ class IdField(_Field):
         """An instance that was made while Django was starting has no id yet."""
         if self.lease and add and not self.null and getattr(model_instance, self.attname) is None:
             setattr(model_instance, self.attname, self._new_leased_id(can_wait=False))
-        return super().pre_save(model_instance, add)
+        value = super().pre_save(model_instance, add)
+        if type(value) is bytes:
+            setattr(model_instance, self.attname, printable(value))
+        return value
 
     def deconstruct(self) -> Any:
         """Leaves out workers and state folders, so that every host sees the same migration."""
@@ -107,7 +122,15 @@ class IdField(_Field):
         return name, path, [self._ids.format_spec], options
 
     def check(self, **arguments: Any) -> list[checks.CheckMessage]:
-        return [*super().check(**arguments), *self._check_many_to_many()]
+        return [*super().check(**arguments), *self._check_many_to_many(), *self._check_joins()]
+
+    def _check_joins(self) -> list[checks.CheckMessage]:
+        relations = generic_relations(self.model) if self.primary_key else []
+        return [
+            checks.Warning(f"A query that joins it raises: {fault}.", obj=each, id="sortid.W002")
+            for each in relations
+            if not each.check() and (fault := join_fault(each))
+        ]
 
     def _check_many_to_many(self) -> list[checks.CheckMessage]:
         """See get_db_prep_value: a shifted integer cannot be told from a plain one."""
@@ -126,6 +149,18 @@ class IdField(_Field):
             )
         ]
 
+    def get_internal_type(self) -> str:
+        """drf-spectacular needs the name of a built-in field that is sent as a string.
+
+        This is the only one that no database backend takes to mean a type of column.
+        """
+        return "CommaSeparatedIntegerField"
+
+    def formfield(self, *arguments: Any, **options: Any) -> Any:
+        if not arguments and self.choices is None:
+            options.setdefault("form_class", partial(IdFormField, model_field=self))
+        return super().formfield(*arguments, **options)
+
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
         form, length, vendor = self._ids.form, self._ids.length, connection.vendor
         if form in INTEGER_FORMS:
@@ -143,9 +178,12 @@ class IdField(_Field):
         return {**super().db_parameters(connection), "collation": collation}
 
     def to_python(self, value: object) -> Any:
+        if value is None or value == "":
+            return None
         try:
-            return None if value is None or value == "" else self._ids.normalise(value)
-        except (InvalidIdError, TypeError) as error:
+            self._ids.to_stored(value)
+            return printable(self._ids.normalise(value))
+        except (InvalidIdError, OutOfRangeError, TypeError) as error:
             raise exceptions.ValidationError(
                 self.error_messages["invalid"],
                 code="invalid",
@@ -154,7 +192,10 @@ class IdField(_Field):
 
     def get_prep_value(self, value: object) -> Any:
         value = super().get_prep_value(value)
-        return None if value is None else self._ids.normalise(value)
+        try:
+            return None if value is None else self._ids.normalise(value)
+        except InvalidIdError as error:
+            raise MalformedIdError(str(error)) from None
 
     def get_db_prep_value(
         self, value: object, connection: BaseDatabaseWrapper, prepared: bool = False
@@ -169,38 +210,54 @@ class IdField(_Field):
         return str(stored) if as_text else stored
 
     def get_db_prep_save(self, value: object, connection: BaseDatabaseWrapper) -> Any:
+        value = without_wrapper(self, value)
         if hasattr(value, "as_sql"):
             return value
         return self.get_db_prep_value(self.get_prep_value(value), connection, prepared=True)
 
     def from_db_value(self, value: object, expression: object, connection: object) -> Any:
-        return None if value is None else self._ids.from_stored(value)
+        return None if value is None else printable(self._ids.from_stored(value))
 
     def value_to_string(self, obj: models.Model) -> str:
         return str(self.scheme.parse(self.value_from_object(obj)))
 
 
-@IdField.register_lookup
-class _TimeRange(_Lookup):
-    """`id__time_range=(start, end)`: from start up to, not including, end. None leaves one open."""
+def converter(spec: str | Scheme[Any]) -> type:
+    """A path converter: `register_converter(converter("ulid"), "ulid")`.
 
-    lookup_name = "time_range"
-    prepare_rhs = False
+    The view gets the id in the spec's form. A malformed id matches no URL, and so gives 404.
+    """
+    scheme: Scheme[Any] = as_scheme(spec)
 
-    def get_prep_lookup(self) -> tuple[datetime | None, datetime | None]:
-        if not isinstance(self.rhs, tuple | list) or len(self.rhs) != 2:
-            raise TypeError("time_range needs (start, end): aware datetimes, or None for no limit")
-        return self.rhs[0], self.rhs[1]
+    class IdConverter:
+        regex = "[^/]+"
 
-    def as_sql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> Any:
-        bounds = self.lhs.output_field._ids.bounds(*self.rhs)
-        if bounds is None:
-            raise exceptions.EmptyResultSet
-        conditions: list[_Lookup] = [
-            lookup(self.lhs, bound)
-            for lookup, bound in ((GreaterThanOrEqual, bounds.low), (LessThan, bounds.high))
-            if bound is not None
-        ]
-        compiled = [compiler.compile(each) for each in conditions or [IsNull(self.lhs, False)]]
-        sql = " AND ".join(text for text, _ in compiled)
-        return f"({sql})", tuple(value for _, values in compiled for value in values)
+        def to_python(self, text: str) -> Any:
+            return printable(scheme.parse(text).value)
+
+        def to_url(self, value: object) -> str:
+            return str(scheme.parse(value))
+
+    return IdConverter
+
+
+def _teach_django_filter() -> None:
+    from django_filters import CharFilter, FilterSet
+
+    class IdFilter(CharFilter):  # type: ignore[misc]
+        field_class = IdFormField
+
+    entry = {"filter_class": IdFilter, "extra": lambda field: {"model_field": field}}
+    FilterSet.FILTER_DEFAULTS[IdField] = entry
+    if find_spec("rest_framework"):
+        from django_filters import rest_framework
+
+        rest_framework.FilterSet.FILTER_DEFAULTS[IdField] = entry
+
+
+register_lookups(IdField)
+checks.register(check_project)
+signals.class_prepared.connect(guard_generic_joins)
+signals.pre_migrate.connect(fill_rows_in_migrations)
+if find_spec("django_filters"):
+    _teach_django_filter()

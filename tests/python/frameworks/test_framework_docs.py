@@ -13,7 +13,7 @@ def create_table(sender, **_):
     with django.db.connection.schema_editor() as editor:
         editor.create_model(sender)
 
-django.db.models.signals.class_prepared.connect(create_table)
+django.db.models.signals.class_prepared.connect(create_table, weak=False)
 """
 
 

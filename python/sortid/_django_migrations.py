@@ -1,0 +1,62 @@
+"""Gives each existing row an id of its own, where a migration would give all rows the same."""
+
+from typing import Any
+
+from django.db import connections
+
+from ._django_values import id_field_of
+from ._errors import UnsupportedError
+
+_BATCH = 500
+
+
+def fill_rows_in_migrations(using: str, **_: object) -> None:
+    connection: Any = connections[using]
+    editor = connection.SchemaEditorClass
+    if not issubclass(editor, _FillsRows):
+        connection.SchemaEditorClass = type(editor.__name__, (_FillsRows, editor), {})
+
+
+class _FillsRows:
+    connection: Any
+    collect_sql: bool
+
+    def add_field(self, model: Any, field: Any) -> None:
+        editor: Any = super()
+        if not (self._generates(field) and self._rows(model).exists()):
+            editor.add_field(model, field)
+            return
+        if field.primary_key:
+            raise UnsupportedError(
+                f"{field} cannot be added as the key of a table with rows: add it with "
+                "generate=True and unique=True, and make it the key in a later migration"
+            )
+        name, _, arguments, options = field.deconstruct()
+        options.update(generate=False, null=True, unique=False, db_index=False)
+        empty = type(field)(*arguments, **options)
+        empty.set_attributes_from_name(name)
+        empty.model = field.model
+        editor.add_field(model, empty)
+        self._fill(field.model, name, field)
+        editor.alter_field(field.model, empty, field)
+
+    def alter_field(self, model: Any, old_field: Any, new_field: Any, strict: bool = False) -> None:
+        if self._generates(new_field) and old_field.null and not new_field.null:
+            self._fill(model, old_field.name, new_field)
+        editor: Any = super()
+        editor.alter_field(model, old_field, new_field, strict)
+
+    def _generates(self, field: Any) -> bool:
+        return id_field_of(field) is field and field.generate and not self.collect_sql
+
+    def _rows(self, model: Any) -> Any:
+        return model._base_manager.using(self.connection.alias)
+
+    def _fill(self, model: Any, name: str, source: Any) -> None:
+        empty = self._rows(model).filter(**{f"{name}__isnull": True}).only("pk").order_by("pk")
+        rows = list(empty[:_BATCH])
+        while rows:
+            for row in rows:
+                setattr(row, name, source.get_default())
+            self._rows(model).bulk_update(rows, [name])
+            rows = list(empty.filter(pk__gt=rows[-1].pk)[:_BATCH])

@@ -1,0 +1,171 @@
+"""What has no counterpart in UUIDField: checks, schemas, old keys and migrations."""
+
+import random
+from datetime import datetime, timedelta, timezone
+from uuid import UUID
+
+from django.contrib import admin
+from django.core import checks
+from django.db import connections, migrations, models
+from django.db.migrations.state import ProjectState
+from django.db.migrations.writer import MigrationWriter
+from django.test import TransactionTestCase
+from django.urls import reverse
+from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.generators import SchemaGenerator
+from rest_framework import serializers
+
+import sortid
+from pairs.models import MODELS, Account, Label, Note, Parcel, Profile
+from pairs.test_pairs import OnEachDatabase
+from pairs.urls import router, serializer_for
+from sortid.django import IdField
+
+KEY = 653247040368672769
+SHIFTED = MODELS["tsid", "int", "shifted"]
+NUMBERS = MODELS["tsid", "int", "int"]
+
+
+def reported(code):
+    return {each.msg.split(" would")[0] for each in checks.run_checks() if each.id == code}
+
+
+class Project(OnEachDatabase):
+    def test_the_converter(self):
+        Account.objects.create(pk=KEY)
+        self.assertEqual(self.client.get(reverse("account", args=[KEY])).text, str(KEY))
+        for absent in ("junk", KEY - 1, 2**63, 2**64):
+            self.assertEqual(self.client.get(f"/accounts/{absent}").status_code, 404)
+
+    def test_every_kind_of_relation_is_a_string_and_a_number_is_refused(self):
+        account = Account.objects.create(pk=KEY, code=KEY + 2)
+        key, code = str(KEY), str(KEY + 2)
+        flat = serializer_for(Profile, fields=["account", "payer", "payer_id"])
+        numeric = flat(data={"account": KEY, "payer": KEY + 2})
+        self.assertFalse(numeric.is_valid())
+        self.assertEqual([errors[0].code for errors in numeric.errors.values()], ["number"] * 2)
+        spelled = flat(data={"account": key, "payer": code})
+        spelled.is_valid(raise_exception=True)
+        profile = spelled.save()
+        self.assertEqual(spelled.data, {"account": key, "payer": code, "payer_id": code})
+        nested = serializer_for(Profile, fields=["payer"], depth=1)
+        self.assertEqual(nested(profile).data, {"payer": {"id": key, "code": code}})
+        backwards = serializer_for(Account, fields=["pk", "paid"])
+        self.assertEqual(backwards(account).data, {"pk": key, "paid": [key]})
+
+    def test_a_plain_serializer_is_reported(self):
+        self.assertEqual(reported("sortid.W001"), set())
+        plain = serializers.ModelSerializer
+        kept = [
+            serializer_for(NUMBERS, plain),
+            serializer_for(Account, plain, fields=["pk", "paid"]),
+            serializer_for(Profile, plain, fields=["account", "payer", "payer_id"]),
+            serializer_for(Profile, plain, fields=["payer"], depth=1),
+            serializer_for(MODELS["tsid", "text", "int"], plain),
+        ]
+        self.assertEqual(
+            reported("sortid.W001"),
+            {
+                "id, other, parent, links",
+                "pk, paid",
+                "account, payer, payer_id",
+                "payer.id, payer.code",
+            },
+        )
+        for each in kept:
+            del each.Meta
+
+    def test_a_search_for_parts_is_refused_at_start_up(self):
+        site = admin.AdminSite()
+        site.register(SHIFTED, search_fields=["id", "parent__id__exact", "=other", "name"])
+        self.addCleanup(site.unregister, SHIFTED)
+        hints = [
+            each.hint.split("'")[1] for each in checks.run_checks() if each.id == "sortid.E002"
+        ]
+        self.assertEqual(hints, ["=id", "=parent__id"])
+
+    def test_a_generic_relation_that_cannot_join_is_reported(self):
+        for model in MODELS.values():
+            expected = [] if model.is_legible else ["sortid.W002"]
+            self.assertEqual([each.id for each in model.check()], expected, model.pair)
+
+    def test_a_generic_relation_joins_through_an_id_field(self):
+        for _ in self.aliases():
+            label = Label.objects.create(subject=Parcel.objects.create())
+            self.assertEqual(Parcel.objects.get(labels__id=label.id), label.subject)
+
+    def test_columns_of_different_forms_are_not_compared(self):
+        for others in (NUMBERS.objects.values("pk"), Note.objects.values("object_id")):
+            with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='shifted'"):
+                SHIFTED.objects.filter(pk__in=others).count()
+
+    def test_the_schema_is_clean_and_says_string(self):
+        name = NUMBERS._meta.model_name
+        patterns = [url for url in router.urls if url.name.startswith(f"{name}-")]
+        schema = SchemaGenerator(patterns=patterns).get_schema(public=True)
+        self.assertFalse(GENERATOR_STATS)
+        fields = schema["components"]["schemas"][NUMBERS.__name__]["properties"]
+        parameters = [
+            each for path in schema["paths"].values() for each in path["get"]["parameters"]
+        ]
+        types = [fields["id"], fields["other"], fields["parent"], fields["links"]["items"]]
+        types += [each["schema"] for each in parameters if each["name"] in ("id", "parent")]
+        self.assertEqual([each["type"] for each in types], ["string"] * 7)
+
+    def test_old_random_keys_are_read_and_lie_in_no_time_range(self):
+        draw = random.Random(1)
+        old = [UUID(int=draw.getrandbits(128), version=4) for _ in range(100)]
+        now = datetime.now(timezone.utc)
+        for _ in self.aliases():
+            for model in (model for pair, model in MODELS.items() if "accept=any" in pair[0]):
+                rows = model.objects
+                rows.bulk_create(model(pk=str(key), name=key.hex[:8]) for key in old)
+                new = rows.bulk_create(model() for _ in range(20))
+                self.assertEqual(len(rows.all()), 120)
+                self.assertEqual(rows.get(pk=str(old[7])).name, old[7].hex[:8])
+                for start, expected in [(None, new), (now + timedelta(days=1), [])]:
+                    self.assertCountEqual(rows.filter(id__time_range=(start, None)), expected)
+
+    def test_a_scheme_is_a_default_in_a_migration(self):
+        source, imports = MigrationWriter.serialize(models.UUIDField(default=sortid.uuid7))
+        self.assertIn("import sortid", imports)
+        self.assertEqual(eval(source).get_default().version, 7)
+        with self.assertRaisesRegex(sortid.SpecError, "IdField"):
+            MigrationWriter.serialize(sortid.scheme("snowflake worker=1"))
+
+
+class Migrations(TransactionTestCase):
+    databases = "__all__"
+    available_apps = ["rest_framework"]  # one without tables, so that nothing is flushed
+
+    def test_each_existing_row_gets_its_own_id(self):
+        def token(**options):
+            return IdField("ulid", column_form="uuid", **options)
+
+        for alias in connections:
+            state = ProjectState()
+
+            def apply(*operations, alias=alias, state=state):
+                migration = migrations.Migration("step", "later")
+                migration.operations = operations
+                with connections[alias].schema_editor() as editor:
+                    migration.apply(state, editor)
+                return state.apps.get_model("later.Row").objects.using(alias)
+
+            rows = apply(
+                migrations.CreateModel("Row", [("id", models.IntegerField(primary_key=True))])
+            )
+            rows.bulk_create(rows.model(id=number) for number in range(510))
+            rows = apply(
+                migrations.AddField("Row", "a", token(generate=True, unique=True)),
+                migrations.AddField("Row", "b", token(null=True)),
+                migrations.AlterField("Row", "b", token(generate=True)),
+            )
+            for name in "ab":
+                ids = list(rows.order_by("pk").values_list(name, flat=True))
+                self.assertEqual((len(ids), ids), (510, sorted(set(ids))))
+            with connections[alias].cursor() as cursor:
+                found = connections[alias].introspection.get_constraints(cursor, "later_row")
+            self.assertIn(["a"], [each["columns"] for each in found.values() if each["unique"]])
+            with self.assertRaisesRegex(sortid.UnsupportedError, "later migration"):
+                apply(migrations.AddField("Row", "c", token(primary_key=True)))
