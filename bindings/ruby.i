@@ -85,4 +85,9 @@
 %typemap(in, numinputs=0) sortid_time *out (sortid_time duration) "$1 = &duration;"
 %typemap(argout) sortid_time *out "$result = LL2NUM(*$1);"
 
+/* ---- A test's clock ---- */
+
+%typemap(in, numinputs=0) uint64_t *token (uint64_t token) "$1 = &token;"
+%typemap(argout) uint64_t *token "$result = ULL2NUM(*$1);"
+
 %include "sortid.i"

@@ -3448,15 +3448,15 @@ _wrap_testing_use_clock(int argc, VALUE *argv, VALUE self) {
   int ecode2 = 0 ;
   unsigned int val3 ;
   int ecode3 = 0 ;
-  void *argp4 = 0 ;
-  int res4 = 0 ;
+  uint64_t token4 ;
   sortid_error _global_why ;
   sortid_status result;
   VALUE vresult = Qnil;
   
+  arg4 = &token4;
   arg5 = &_global_why;
-  if ((argc < 4) || (argc > 4)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 4)",argc); SWIG_fail;
+  if ((argc < 3) || (argc > 3)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
   }
   arg1 = NIL_P(argv[0]) ? SORTID_NOW : native_time_from(argv[0]);
   ecode2 = SWIG_AsVal_unsigned_SS_long_SS_long(argv[1], &val2);
@@ -3469,16 +3469,12 @@ _wrap_testing_use_clock(int argc, VALUE *argv, VALUE self) {
     SWIG_exception_fail(SWIG_ArgError(ecode3), Ruby_Format_TypeError( "", "unsigned int","sortid_testing_use_clock", 3, argv[2] ));
   } 
   arg3 = (unsigned int)(val3);
-  res4 = SWIG_ConvertPtr(argv[3], &argp4,SWIGTYPE_p_unsigned_long_long, 0 |  0 );
-  if (!SWIG_IsOK(res4)) {
-    SWIG_exception_fail(SWIG_ArgError(res4), Ruby_Format_TypeError( "", "uint64_t *","sortid_testing_use_clock", 4, argv[3] )); 
-  }
-  arg4 = (uint64_t *)(argp4);
   result = (sortid_status)sortid_testing_use_clock(arg1,arg2,arg3,arg4,arg5);
   {
     if (result != SORTID_OK)
     native_raise(&_global_why);
   }
+  vresult = ULL2NUM(*arg4);
   return vresult;
 fail:
   return Qnil;

@@ -6,6 +6,7 @@ require_relative "sortid/arguments"
 require_relative "sortid/immutable"
 require_relative "sortid/scheme"
 require_relative "sortid/id"
+require_relative "sortid/clocks"
 require_relative "sortid/testing"
 require_relative "sortid/lease"
 
@@ -55,5 +56,5 @@ module Sortid
   end
 
   private_constant :Native, :Errors, :Arguments, :Immutable, :TestingScheme, :DruuidDropIn,
-                   :Keepers
+                   :Keepers, :Clocks
 end

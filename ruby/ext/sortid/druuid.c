@@ -24,6 +24,11 @@ static inline bool clock_is_unsteered(void) {
            RTEST(rb_funcall(drop_in_module, rb_intern("builtin?"), 1, now));
 }
 
+static bool test_clock_is_in_use(void) {
+    VALUE clocks = rb_const_get(sortid_module, rb_intern("Clocks"));
+    return RTEST(rb_funcall(clocks, rb_intern("in_use?"), 0));
+}
+
 /* The optional second argument, else Druuid.epoch, which may be stubbed too. */
 static inline VALUE epoch_seconds(int argc, const VALUE *argv, VALUE self) {
     VALUE epoch = argc == 2 ? argv[1] : rb_funcall(self, rb_intern("epoch"), 0);
@@ -66,12 +71,12 @@ static inline VALUE try_live(VALUE seconds) {
 static VALUE drop_in_gen(int argc, VALUE *argv, VALUE self) {
     rb_check_arity(argc, 0, 2);
     VALUE seconds = epoch_seconds(argc, argv, self);
-    if (argc == 0 && clock_is_unsteered()) {
+    if (argc == 0 && (clock_is_unsteered() || test_clock_is_in_use())) {
         VALUE id = try_live(seconds);
         if (RB_LIKELY(id != Qundef))
             return id;
     }
-    VALUE time = argc ? argv[0] : rb_funcall(rb_cTime, rb_intern("now"), 0);
+    VALUE time = argc ? argv[0] : rb_funcall(drop_in_module, rb_intern("now"), 0);
     return rb_funcall(drop_in_module, rb_intern("id_at"), 2, time, seconds);
 }
 

@@ -19,9 +19,14 @@ static void *wait_unlocked(void *pointer) {
 static sortid_status wait_for(const scheme_data *scheme, sortid_time at, sortid_error *why) {
     wait_call call = {scheme->core, at, why, SORTID_OK};
     rb_thread_call_without_gvl(wait_unlocked, &call, NULL, NULL);
-    if (call.status == SORTID_OK || why->reason != SORTID_REASON_LEASE_DUE)
+    if (call.status == SORTID_OK)
+        return SORTID_OK;
+    if (why->reason == SORTID_REASON_LEASE_DUE)
+        rb_funcall(rb_const_get(sortid_module, rb_intern("Keepers")), rb_intern("serve"), 0);
+    else if (why->reason == SORTID_REASON_CLOCK_DUE)
+        rb_funcall(rb_const_get(sortid_module, rb_intern("Clocks")), rb_intern("tell"), 0);
+    else
         return call.status;
-    rb_funcall(rb_const_get(sortid_module, rb_intern("Keepers")), rb_intern("serve"), 0);
     return SORTID_OK;
 }
 

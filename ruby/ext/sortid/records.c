@@ -9,6 +9,8 @@ VALUE native_info_new(const sortid_info *info) {
     put(hash, "spec", rb_utf8_str_new_cstr(info->spec));
     put(hash, "origin", rb_usascii_str_new_cstr(info->origin));
     put(hash, "form", INT2FIX(info->form));
+    put(hash, "name", rb_usascii_str_new_cstr(info->name));
+    put(hash, "bits", UINT2NUM(info->bits));
     put(hash, "traits", UINT2NUM(info->traits));
     put(hash, "epoch", native_time_new(info->epoch));
     return hash;

@@ -9,11 +9,13 @@ module Sortid
     RANDOM_MASK = (1 << RANDOM_BITS) - 1
 
     # The lowest id that +time+ can have.
-    def min_for_time(time = Time.now, epoch_offset = epoch)
+    def min_for_time(time = DruuidDropIn.now, epoch_offset = epoch)
       DruuidDropIn.timestamp(time, epoch_offset.to_i) << RANDOM_BITS
     end
 
     class << self
+      def now = Clocks.now || Time.now
+
       # In floating point, as the gem has it: exact arithmetic sometimes gives another millisecond.
       def timestamp(time, epoch)
         ((time.to_f - epoch) * 1000.0).round
