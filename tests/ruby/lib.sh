@@ -17,3 +17,12 @@ run_tests() {
     (cd "$SCRATCH" && GEM_PATH=${GEM_PATH%:}:/usr/share/rubygems-integration/all: \
         ruby -W:no-deprecated -e 'ARGV.dup.tap { ARGV.clear }.each { require _1 }' "$@")
 }
+
+# run_rails_tests: on the system's ActiveRecord and on 7.2, against running database servers.
+run_rails_tests() {
+    local newer
+    newer=$("$ROOT/tests/ruby/unpack-rails-7")
+    run_tests "$ROOT"/tests/ruby/active_record/*_test.rb
+    say "ActiveRecord 7.2"
+    RUBYLIB=$newer SORTID_RAILS=7.2 run_tests "$ROOT"/tests/ruby/active_record/*_test.rb
+}

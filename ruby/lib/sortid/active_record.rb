@@ -6,7 +6,13 @@ require_relative "active_record/storage"
 require_relative "active_record/column"
 require_relative "active_record/type"
 require_relative "active_record/in_list"
+require_relative "active_record/in_order_of"
+require_relative "active_record/joined_tables"
+require_relative "active_record/links"
+require_relative "active_record/label"
+require_relative "active_record/fixtures"
 require_relative "active_record/period"
+require_relative "active_record/version_filter"
 require_relative "active_record/leases"
 require_relative "active_record/model"
 require_relative "active_record/shift"
@@ -18,7 +24,18 @@ module Sortid
   module ActiveRecord
     ActiveSupport.on_load(:active_record) do
       extend Model
-      Arel::Nodes::HomogeneousIn.prepend(InList) if ::ActiveRecord::VERSION::MAJOR < 7
+      if ::ActiveRecord::VERSION::MAJOR < 7
+        Arel::Nodes::HomogeneousIn.prepend(InList)
+        require "active_record/fixtures" # 6.1 has no hook for their loading.
+        Fixtures.install
+      else
+        ::ActiveRecord::Relation.prepend(InOrderOf)
+        ActiveSupport.on_load(:active_record_fixture_set) { Fixtures.install }
+      end
+      ::ActiveRecord::TypeCaster::Connection.prepend(JoinedTables::Conditions)
+      ::ActiveRecord::Associations::AssociationScope.prepend(JoinedTables::Through)
+      Arel::Attributes::Attribute.prepend(Links::Comparison)
+      ::ActiveRecord::Reflection::AssociationReflection.prepend(Links::Association)
       ::ActiveRecord::Migration.include(Migration)
       ::ActiveRecord::ConnectionAdapters::TableDefinition.include(TableMethods)
       ::ActiveRecord::ConnectionAdapters::Table.include(TableMethods)
@@ -27,6 +44,6 @@ module Sortid
     end
 
     private_constant :Storage, :Column, :InList, :Period, :Shift, :Model, :Migration, :TableMethods,
-                     :Leases
+                     :Leases, :InOrderOf, :JoinedTables, :Links, :Label, :Fixtures, :VersionFilter
   end
 end

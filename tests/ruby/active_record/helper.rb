@@ -3,6 +3,9 @@
 require_relative "../helper"
 require "sortid/active_record"
 
+wanted = ENV.fetch("SORTID_RAILS", "")
+abort "this is not ActiveRecord #{wanted}" unless ActiveRecord::VERSION::STRING.start_with?(wanted)
+
 ActiveRecord::Migration.verbose = false
 
 # Gives a module of tests one class for each database.
@@ -26,12 +29,27 @@ module Databases
   end
 
   def teardown
+    forget_models
     connection.disable_referential_integrity do
       connection.tables.each { |table| connection.drop_table(table, force: :cascade) }
     end
   end
 
-  def connection = ActiveRecord::Base.connection
+  def connection
+    base = ActiveRecord::Base
+    base.respond_to?(:lease_connection) ? base.lease_connection : base.connection
+  end
+
+  # A model with a constant, as associations need. It lasts until the test ends.
+  def named_model(name, &)
+    (@names ||= []) << name
+    Object.const_set(name, Class.new(ActiveRecord::Base)).tap { _1.class_eval(&) if block_given? }
+  end
+
+  def forget_models
+    @names&.each { |name| Object.send(:remove_const, name) }&.clear
+    ActiveSupport::Dependencies::Reference.clear! if ActiveRecord::VERSION::MAJOR < 7
+  end
 
   def model(table, &)
     Class.new(ActiveRecord::Base) do
@@ -47,6 +65,11 @@ module Databases
       table.string :note
     end
     model("orders") { sortid_primary_key spec, **options }
+  end
+
+  def dumped_schema
+    source = ActiveRecord::VERSION::STRING < "7.2" ? connection : connection.pool
+    ActiveRecord::SchemaDumper.dump(source, StringIO.new).string
   end
 
   def column(table, name) = connection.columns(table).find { _1.name == name }

@@ -42,7 +42,8 @@ module ModelLeaseTests
       db.truncate_tables(*db.tables)
       Process.wait(fork { p workers << worker(Event.sortid_lease.scheme.gen) })
       ActiveRecord::SchemaDumper.ignore_tables = ["other"]
-      dump = ActiveRecord::SchemaDumper.dump(db, StringIO.new).string
+      source = ActiveRecord::VERSION::STRING < "7.2" ? db : db.pool
+      dump = ActiveRecord::SchemaDumper.dump(source, StringIO.new).string
       p [rows, dump.include?("events"), dump.include?("sortid_leases"),
          new_model.sortid_lease(:code).equal?(Event.sortid_lease)]
     RUBY

@@ -65,8 +65,7 @@ module ModelTests
     Item.update_all(order_id: Helper::DRUUID)
     assert Item.exists?(order_id: Helper::DRUUID)
   ensure
-    %i[Order Item].each { |name| Object.send(:remove_const, name) }
-    ActiveSupport::Dependencies::Reference.clear!
+    @names = %i[Order Item]
   end
 
   def test_a_period_may_be_open_closed_or_beyond_the_format
@@ -86,7 +85,7 @@ module ModelTests
     orders.insert_all(Array.new(3000) { { id: Sortid::ULID.at(DAY + _1.hours) } })
     connection.execute("ANALYZE orders") if database == "PostgreSQL"
     assert_match(/orders_pkey|range.*PRIMARY|SEARCH.*INDEX/,
-                 orders.made_during(DAY.all_day).explain)
+                 orders.made_during(DAY.all_day).explain.inspect)
   end
 
   def test_ids_that_do_not_sort_are_keys_without_periods
@@ -126,7 +125,7 @@ module ModelTests
     connection.create_table(:notes)
     connection.change_table(:notes) { |table| table.sortid :public_id, "ksuid" }
     model_with_table("druuid", column_form: :shifted)
-    schema = ActiveRecord::SchemaDumper.dump(connection, StringIO.new).string
+    schema = dumped_schema
     assert_match(/create_table "orders".*default: nil/, schema)
     teardown
     TOPLEVEL_BINDING.eval(schema)
@@ -167,6 +166,46 @@ module ModelTests
     connection.create_table(:items) { |table| table.string :code, limit: 26 }
     items = model("items") { sortid_attribute :code, "typeid", generate: true }
     assert_equal 26, items.create!.reload.code.size
+  end
+
+  def test_a_table_of_uuid4_keys_moves_on
+    old = Array.new(300) { SecureRandom.uuid }
+    specs = { "uuid7" => %i[uuid bytes], "typeid prefix=order" => %i[uuid text bytes] }
+    specs.each do |base, forms|
+      forms.each do |column_form|
+        orders = model_with_table("#{base} accept=any", column_form: column_form)
+        orders.insert_all(old.map { { id: _1, note: _1 } })
+        fresh = Array.new(40) { orders.create!(id: Sortid.scheme(base).at(DAY + _1)).id }
+        assert_equal [340, old[7]], [orders.all.to_a.size, orders.find(old[7]).note]
+        strict = model("orders") { sortid_primary_key base, column_form: column_form }
+        [orders, strict].each do |ids|
+          assert_equal fresh, ids.made_during(DAY..).order(:id).ids
+          assert_equal 0, ids.made_during((DAY + 1.day)..).count
+        end
+        teardown
+        connection.clear_cache!
+      end
+    end
+  end
+
+  def test_a_tests_clock_steers_a_leased_key_without_a_lease
+    spec = "snowflake datacenter=lease worker=lease"
+    model_with_table(spec)
+    orders = model("orders") { sortid_primary_key spec, lease: true }
+    order = Sortid::Testing.use_clock(-> { DAY }) { orders.create! }
+    assert_equal [order], orders.made_during(DAY..DAY)
+    assert_empty orders.sortid_lease.status.fields
+  end
+
+  if ActiveRecord.respond_to?(:permanent_connection_checkout)
+    def test_no_connection_is_checked_out_for_good
+      orders = model_with_table("typeid prefix=order", column_form: :uuid)
+      ActiveRecord::Base.release_connection
+      ActiveRecord.permanent_connection_checkout = :disallowed
+      assert_equal [orders.create!], orders.made_during(DAY..)
+    ensure
+      ActiveRecord.permanent_connection_checkout = true
+    end
   end
 
   def test_the_examples_of_the_docs

@@ -9,9 +9,13 @@ module Sortid
       def sortid_primary_key(spec, name: :id, **options)
         self.primary_key = name
         sortid_attribute(name, spec, generate: true, **options)
+        include HexKey if Native.scheme_info(Arguments.scheme(spec))[:form] == Native::FORM_BYTES
         define_singleton_method(:made_during) do |period|
-          ids = Period.new(type_for_attribute(name.to_s).storage, period).ids
-          ids ? where(name => ids) : none
+          storage = type_for_attribute(name.to_s).storage
+          ids = Period.new(storage, period).ids
+          next none unless ids
+
+          where(name => ids).where(VersionFilter.new(storage, arel_table[name]).condition)
         end
       end
 
@@ -35,9 +39,7 @@ module Sortid
 
       # The Lease that <tt>lease: true</tt> uses for an attribute.
       def sortid_lease(name = primary_key)
-        type = type_for_attribute(name.to_s)
-        raise ArgumentError, "#{name} is not a sortid attribute" unless type.is_a?(Type)
-
+        type = Type.of(self, name) or raise ArgumentError, "#{name} is not a sortid attribute"
         Leases.for(self, type.scheme)
       end
 
@@ -47,11 +49,26 @@ module Sortid
 
         def load_schema!
           super
+          JoinedTables.note(self) if base_class?
           attribute_types.each do |name, type|
             next unless type.is_a?(Type) && (column = @columns_hash[name])
 
-            Column.new(type.storage, connection).check(table_name, column)
+            connection_pool.with_connection do |connection|
+              Column.new(type.storage, connection).check(table_name, column)
+            end
           end
+        end
+      end
+
+      # Raw bytes cannot stand in a URL or in JSON. +find+ reads their hex too.
+      module HexKey
+        def to_param = id&.unpack1("H*")
+
+        def signed_id(purpose: nil, **expiry)
+          return super if new_record?
+
+          purpose = self.class.combine_signed_id_purposes(purpose)
+          self.class.signed_id_verifier.generate(id.unpack1("H*"), purpose: purpose, **expiry)
         end
       end
 

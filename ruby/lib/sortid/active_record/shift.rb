@@ -74,10 +74,17 @@ module Sortid
         refuse("is #{column.sql_type}, which has rounded its ids") if column.type == :decimal
         refuse("has a foreign key; remove that first") if sqlite_foreign_key?
         connection.transaction do
-          connection.change_column(table, column.name, type) if offset.positive?
+          change_sqlite_type(type) if offset.positive?
           add_in_sqlite(offset)
-          connection.change_column(table, column.name, type) if offset.negative?
+          change_sqlite_type(type) if offset.negative?
         end
+      end
+
+      # In later versions of Rails, the column loses whatever is not named again.
+      def change_sqlite_type(type)
+        connection.change_column(table, column.name, type,
+                                 null: column.null, default: column.default,
+                                 primary_key: connection.primary_key(table) == column.name)
       end
 
       # Rows move away from the others first, so that none lands on a key that is still taken.

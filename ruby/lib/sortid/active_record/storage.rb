@@ -19,6 +19,7 @@ module Sortid
         warn_of_fault
       end
 
+      def format = info[:name]
       def integer? = %i[int signed shifted].include?(form)
       def sorted? = info[:traits].anybits?(Native::SORTED)
       def rounds? = info[:traits].anybits?(Native::ROUNDS)

@@ -6,6 +6,12 @@ module Sortid
     class Type < ActiveModel::Type::Value
       attr_reader :storage # :nodoc:
 
+      # The type of a model's attribute, if it is one of these.
+      def self.of(model, name) # :nodoc:
+        type = model.type_for_attribute(name.to_s)
+        type if type.is_a?(self)
+      end
+
       def initialize(spec, column_form: nil)
         super()
         @storage = Storage.new(spec, column_form)
@@ -45,6 +51,13 @@ module Sortid
         storage.column_scheme.parse(value).to(scheme)
       end
 
+      # Whether a column of another type would hold an id as this one's does.
+      def stored_like?(other) # :nodoc:
+        return true if other.is_a?(Type) && other.storage.form == storage.form
+
+        serialize(sample).to_s == (other.is_a?(Type) ? other.serialize(sample) : sample).to_s
+      end
+
       def ==(other)
         other.is_a?(Type) && specs == other.specs
       end
@@ -57,6 +70,8 @@ module Sortid
       def specs = [scheme.spec, storage.column_scheme.spec]
 
       private
+
+      def sample = @sample ||= Label.id(scheme, "sample")
 
       def cast_value(value)
         scheme.parse(value).value unless value == ""
