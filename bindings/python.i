@@ -82,6 +82,9 @@
 %typemap(in, numinputs=0) sortid_time *out (sortid_time duration) "$1 = &duration;"
 %typemap(argout) sortid_time *out %returns(PyLong_FromLongLong(*$1))
 
+%typemap(in, numinputs=0) uint64_t *token (uint64_t token) "$1 = &token;"
+%typemap(argout) uint64_t *token %returns(PyLong_FromUnsignedLongLong(*$1))
+
 /* ---- Leases ---- */
 
 %ignore sortid_lease_free; /* a handle frees its own lease */

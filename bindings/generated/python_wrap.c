@@ -4963,15 +4963,15 @@ SWIGINTERN PyObject *_wrap_sortid_testing_use_clock(PyObject *self, PyObject *ar
   int ecode2 = 0 ;
   unsigned int val3 ;
   int ecode3 = 0 ;
-  void *argp4 = 0 ;
-  int res4 = 0 ;
+  uint64_t token4 ;
   sortid_error _global_why ;
-  PyObject *swig_obj[4] ;
+  PyObject *swig_obj[3] ;
   sortid_status result;
   
+  arg4 = &token4;
   arg5 = &_global_why;
   (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_testing_use_clock", 4, 4, swig_obj)) SWIG_fail;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_testing_use_clock", 3, 3, swig_obj)) SWIG_fail;
   ecode1 = SWIG_AsVal_long_SS_long(swig_obj[0], &val1);
   if (!SWIG_IsOK(ecode1)) {
     SWIG_exception_fail(SWIG_ArgError(ecode1), "in method '" "sortid_testing_use_clock" "', argument " "1"" of type '" "sortid_time""'");
@@ -4987,11 +4987,6 @@ SWIGINTERN PyObject *_wrap_sortid_testing_use_clock(PyObject *self, PyObject *ar
     SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_testing_use_clock" "', argument " "3"" of type '" "unsigned int""'");
   } 
   arg3 = (unsigned int)(val3);
-  res4 = SWIG_ConvertPtr(swig_obj[3], &argp4,SWIGTYPE_p_unsigned_long_long, 0 |  0 );
-  if (!SWIG_IsOK(res4)) {
-    SWIG_exception_fail(SWIG_ArgError(res4), "in method '" "sortid_testing_use_clock" "', argument " "4"" of type '" "uint64_t *""'"); 
-  }
-  arg4 = (uint64_t *)(argp4);
   result = (sortid_status)sortid_testing_use_clock(arg1,arg2,arg3,arg4,arg5);
   {
     if (result != SORTID_OK) {
@@ -4999,6 +4994,10 @@ SWIGINTERN PyObject *_wrap_sortid_testing_use_clock(PyObject *self, PyObject *ar
       SWIG_fail;
     }
     resultobj = SWIG_Py_Void();
+  }
+  {
+    Py_SETREF(resultobj, PyLong_FromUnsignedLongLong(*arg4));
+    if (!resultobj) SWIG_fail;
   }
   return resultobj;
 fail:

@@ -9,7 +9,9 @@ static int wait_for_core(const SchemeObject *scheme, sortid_time at) {
     if (status == SORTID_OK)
         return PyErr_CheckSignals();
     if (why.reason == SORTID_REASON_LEASE_DUE)
-        return serve_leases();
+        return call_by_name("sortid._lease", "serve_all");
+    if (why.reason == SORTID_REASON_CLOCK_DUE)
+        return call_by_name("sortid.testing", "_tell_time");
     raise_failure(&why);
     return -1;
 }

@@ -10,6 +10,16 @@ static PyObject *import_name(const char *module_name, const char *name) {
     return value;
 }
 
+static int call_by_name(const char *module_name, const char *name) {
+    PyObject *function = import_name(module_name, name);
+    if (!function)
+        return -1;
+    PyObject *result = PyObject_CallNoArgs(function);
+    Py_DECREF(function);
+    Py_XDECREF(result);
+    return result ? 0 : -1;
+}
+
 /* An import lets other threads run, so several may load at once. All store the same values. */
 static inline int load_on_first_use(atomic_bool *loaded, int (*load)(void)) {
     if (atomic_load_explicit(loaded, memory_order_acquire))

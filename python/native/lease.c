@@ -32,14 +32,3 @@ PyObject *lease_status_to_tuple(const sortid_lease_status *status) {
                          status->grants ? datetime_from_time(status->ceiling) : Py_NewRef(Py_None),
                          status->error.status ? error_new(&status->error) : Py_NewRef(Py_None));
 }
-
-/* Lets the open leases claim or renew, for a moment. */
-static int serve_leases(void) {
-    PyObject *serve = import_name("sortid._lease", "serve_all");
-    if (!serve)
-        return -1;
-    PyObject *result = PyObject_CallNoArgs(serve);
-    Py_DECREF(serve);
-    Py_XDECREF(result);
-    return result ? 0 : -1;
-}
