@@ -23,10 +23,11 @@ _PATTERNS = {
 
 
 class IdType:
-    """Validates a field as an id: `id: Annotated[int, IdType("snowflake")]`.
+    """Validates a field as an id: `id: Annotated[str, IdType("snowflake form=text")]`.
 
     In Python the field has the scheme's form. In JSON it is always a string, and a number is
-    refused, since JavaScript may already have rounded it.
+    refused, since JavaScript may already have rounded it. FastAPI decodes JSON itself, so there
+    only a form of text refuses numbers.
     """
 
     def __init__(self, spec: str | Scheme[Any]) -> None:

@@ -1,17 +1,25 @@
 """A SQLAlchemy column type for ids, and a column that makes them."""
 
-from datetime import datetime
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
-from sqlalchemy import ColumnElement, Dialect, and_, false, schema, types
+from sqlalchemy import Dialect, schema, types
 from sqlalchemy.orm import MappedColumn, mapped_column
 from sqlalchemy.sql.base import SchemaEventTarget
 
 from ._column import BINARY_COLLATIONS, Column, ColumnForm
 from ._forms import INTEGER_FORMS, value_type
 from ._native import Scheme
+from ._sqlalchemy_operators import ARITHMETIC, IdComparator
 
 __all__ = ["IdType", "id_column"]
+
+_SOURCES = (schema.ForeignKey, schema.FetchedValue, schema.DefaultGenerator)
+_DEFAULTS = ("default", "default_factory", "insert_default", "server_default")
+
+if find_spec("alembic"):
+    import_module("sortid._alembic")
 
 
 class IdType(types.TypeDecorator[Any]):
@@ -23,6 +31,7 @@ class IdType(types.TypeDecorator[Any]):
 
     impl = types.TypeEngine
     cache_ok = True
+    comparator_factory = IdComparator
 
     def __init__(self, spec: str | Scheme[Any], column_form: ColumnForm | None = None) -> None:
         self._ids = Column(spec, column_form)
@@ -70,26 +79,28 @@ class IdType(types.TypeDecorator[Any]):
     def process_result_value(self, value: object, dialect: Dialect) -> Any:
         return None if value is None else self._ids.from_stored(value)
 
-    class comparator_factory(types.TypeDecorator.Comparator[Any]):
-        def time_range(
-            self, start: datetime | None = None, end: datetime | None = None
-        ) -> ColumnElement[bool]:
-            """Ids from `start` up to, not including, `end`. None leaves a side open."""
-            assert isinstance(self.type, IdType)
-            bounds = self.type._ids.bounds(start, end)
-            if bounds is None:
-                return false()
-            conditions = []
-            if bounds.low is not None:
-                conditions.append(self.expr >= bounds.low)
-            if bounds.high is not None:
-                conditions.append(self.expr < bounds.high)
-            return and_(*conditions) if conditions else self.expr.is_not(None)
+    def coerce_compared_value(self, op: Any, value: object) -> Any:
+        """What is added to an id is a plain number."""
+        is_number = getattr(op, "__name__", "") in ARITHMETIC and isinstance(value, int)
+        return types.BigInteger() if is_number else self
 
 
 def id_column(
-    spec: str | Scheme[Any], column_form: ColumnForm | None = None, **options: Any
+    spec: str | Scheme[Any],
+    column_form: ColumnForm | SchemaEventTarget | None = None,
+    *items: SchemaEventTarget,
+    **options: Any,
 ) -> MappedColumn[Any]:
-    """A mapped_column of IdType that gives each inserted row a new id. Options are passed on."""
+    """A mapped_column of IdType. Schema items, such as a ForeignKey, and options are passed on.
+
+    Each inserted row gets a new id, unless the column is a foreign key, has a default of any kind,
+    or has nullable=True.
+    """
+    if isinstance(column_form, SchemaEventTarget):
+        column_form, items = None, (column_form, *items)
     column_type = IdType(spec, column_form)
-    return mapped_column(column_type, insert_default=column_type.scheme, **options)
+    has_source = any(isinstance(item, _SOURCES) for item in items)
+    has_default = any(options.get(name) is not None for name in _DEFAULTS)
+    if not (has_source or has_default or options.get("nullable") is True):
+        options.setdefault("insert_default", column_type.scheme)
+    return mapped_column(column_type, *items, **options)

@@ -4,6 +4,8 @@ import os
 from datetime import datetime, timedelta, timezone
 from urllib.parse import urlsplit
 
+import sqlalchemy as sa
+
 DATABASES = ["sqlite", "postgresql", "mariadb"]
 DAYS = [datetime(2025, 3, 1, tzinfo=timezone.utc) + timedelta(days=n) for n in range(4)]
 
@@ -47,6 +49,14 @@ TYPE_QUERY = (
 def server(database):
     """Set by tests/support/databases.sh."""
     return urlsplit(os.environ[f"SORTID_{database.upper()}_URL"])
+
+
+def alchemy_engine(database):
+    drivers = {"postgresql": "postgresql+psycopg", "mariadb": "mysql+pymysql"}
+    url = "sqlite://"
+    if database in drivers:
+        url = server(database)._replace(scheme=drivers[database]).geturl()
+    return sa.create_engine(url, logging_name=database)
 
 
 def expected_type(case, database):

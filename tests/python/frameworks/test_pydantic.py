@@ -60,6 +60,12 @@ def test_a_json_number_is_refused():
         Invoice.model_validate_json('{"id": 11142943683383069000}')
 
 
+@pytest.mark.parametrize("spec", ["snowflake form=text", "druuid form=text", "tsid"])
+def test_a_text_form_refuses_a_number_after_json_loads_as_in_fastapi(spec):
+    with pytest.raises(ValidationError):
+        TypeAdapter(Annotated[str, IdType(spec)]).validate_python(json.loads("653247040368672800"))
+
+
 def test_the_declared_type_must_be_the_forms():
     with pytest.raises(TypeError, match="int values"):
         TypeAdapter(Annotated[str, IdType("druuid")])

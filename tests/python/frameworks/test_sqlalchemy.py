@@ -3,7 +3,16 @@ from typing import Any
 
 import pytest
 import sqlalchemy as sa
-from columns import CASES, DATABASES, DAYS, REFUSED, TYPE_QUERY, expected_type, ids_by_day, server
+from columns import (
+    CASES,
+    DATABASES,
+    DAYS,
+    REFUSED,
+    TYPE_QUERY,
+    alchemy_engine,
+    expected_type,
+    ids_by_day,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, relationship
 from support import DRUUID
 
@@ -40,11 +49,7 @@ EVENTS = sa.Table(
 
 @pytest.fixture(scope="module", params=DATABASES)
 def engine(request):
-    drivers = {"postgresql": "postgresql+psycopg", "mariadb": "mysql+pymysql"}
-    url = "sqlite://"
-    if request.param in drivers:
-        url = server(request.param)._replace(scheme=drivers[request.param]).geturl()
-    engine = sa.create_engine(url, logging_name=request.param)
+    engine = alchemy_engine(request.param)
     Base.metadata.create_all(engine)
     yield engine
     engine.dispose()

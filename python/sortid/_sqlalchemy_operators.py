@@ -1,0 +1,140 @@
+"""SQL operators on a column of ids. Each finds the right rows, or raises as the query is built."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import BindParameter, ColumnElement, and_, cast, false, func, type_coerce, types
+from sqlalchemy.sql import operators
+
+from . import _native, scheme
+from ._column import Column
+from ._errors import UnsupportedError
+from ._forms import INTEGER_FORMS, form_of
+
+ARITHMETIC = {"add", "sub", "mul", "truediv", "floordiv", "mod", "lshift", "rshift", "neg"}
+ARITHMETIC |= {f"bitwise_{name}_op" for name in ("and", "or", "xor", "not", "lshift", "rshift")}
+_SEARCHES = {"like", "contains", "startswith", "endswith"}
+_PATTERNS = {f"{no}{i}{name}_op" for no in ("", "not_") for i in ("", "i") for name in _SEARCHES}
+_TEXT = _PATTERNS | {"concat_op", "regexp_match_op", "not_regexp_match_op", "regexp_replace_op"}
+_COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge", "is_distinct_from", "is_not_distinct_from"}
+_COMPARISONS |= {"in_op", "not_in_op", "between_op", "not_between_op"}
+
+
+class IdComparator(types.TypeDecorator.Comparator[Any]):
+    @property
+    def _ids(self) -> Column:
+        ids = _ids_of(self.expr)
+        assert ids
+        return ids
+
+    def time_range(
+        self, start: datetime | None = None, end: datetime | None = None
+    ) -> ColumnElement[bool]:
+        """Ids from `start` up to, not including, `end`. None leaves a side open."""
+        bounds = self._ids.bounds(start, end)
+        if bounds is None:
+            return false()
+        conditions = []
+        if bounds.low is not None:
+            conditions.append(self.expr >= bounds.low)
+        if bounds.high is not None:
+            conditions.append(self.expr < bounds.high)
+        if _name_of(self._ids) in ("uuid7", "typeid"):
+            conditions.append(self._is_version_7())
+        return and_(*conditions) if conditions else self.expr.is_not(None)
+
+    def _is_version_7(self) -> ColumnElement[bool]:
+        """A table's older, random keys lie between any two bounds too."""
+        if self._ids.form == "bytes":
+            byte = func.substr(self.expr, 7, 1, type_=types.LargeBinary())
+            return byte.between(b"\x70", b"\x7f")
+        text = self._as_text()
+        if _spelling(self._ids, self._ids.form) == "uuid":
+            return func.substr(text, 15, 1) == "7"
+        # After any prefix, a TypeID's 11th digit of 26 has the version and one bit more.
+        return func.substr(text, func.length(text, type_=types.Integer()) - 15, 1).in_(["e", "f"])
+
+    def operate(self, op: Any, *other: Any, **options: Any) -> ColumnElement[Any]:
+        name, is_number = op.__name__, self._ids.form in INTEGER_FORMS
+        if name in _COMPARISONS:
+            other = tuple(map(self._comparable, other))
+        elif name in _TEXT or (name == "add" and not is_number):
+            return self._operate_on_text(op, *other, **options)
+        elif name in ARITHMETIC:
+            self._check_arithmetic(name, other)
+        return super().operate(op, *other, **options)
+
+    def reverse_operate(self, op: Any, other: Any, **options: Any) -> ColumnElement[Any]:
+        if op.__name__ in ARITHMETIC and self._ids.form == "shifted" and op is not operators.add:
+            raise self._refusal(op.__name__)
+        return super().reverse_operate(op, other, **options)
+
+    def _comparable(self, operand: Any) -> Any:
+        if isinstance(operand, list | tuple):
+            return [self._comparable(each) for each in operand]
+        theirs = _ids_of(operand)
+        if theirs and _storage(theirs) != _storage(self._ids):
+            raise UnsupportedError(
+                f"a column of form {self._ids.form!r} cannot be compared with one of form "
+                f"{theirs.form!r}; give both the same column_form"
+            )
+        # literal() takes its type from the value, which would then reach the column unconverted.
+        if isinstance(operand, BindParameter) and not theirs and self._is_id(operand.value):
+            return type_coerce(operand, self.type).typed_expression
+        return operand
+
+    def _is_id(self, value: object) -> bool:
+        return self._ids.scheme.is_valid(value)
+
+    def _operate_on_text(self, op: Any, *other: Any, **options: Any) -> ColumnElement[Any]:
+        name = op.__name__
+        ids = self._ids
+        printed = _spelling(ids, form_of(ids.scheme))
+        if printed == _spelling(ids, ids.form) != "bytes":
+            return self._as_text().operate(op, *other, **options)
+        # Part of a number is a number too, so only `like` shows that a whole one is meant.
+        is_whole = name.endswith("like_op") or printed not in (*INTEGER_FORMS, "base36")
+        if name in _PATTERNS and is_whole and self._is_id(other[0]):
+            return super().operate(
+                operators.ne if name.startswith("not_") else operators.eq, *other
+            )
+        raise self._refusal(name)
+
+    def _as_text(self) -> ColumnElement[str]:
+        # A cast would hide a text column from its index.
+        if self._ids.form == "text":
+            return type_coerce(self.expr, types.String())
+        return cast(self.expr, types.String())
+
+    def _check_arithmetic(self, name: str, operands: tuple[Any, ...]) -> None:
+        is_step = name in ("add", "sub") and not _ids_of(operands[0])
+        if _storage(self._ids) != "int" and not (self._ids.form == "shifted" and is_step):
+            raise self._refusal(name)
+
+    def _refusal(self, name: str) -> UnsupportedError:
+        return UnsupportedError(
+            f"{name.removesuffix('_op')} would see what a column of form {self._ids.form!r} "
+            f"stores, not the ids of {self._ids.format_spec!r}; compare whole ids, or use "
+            "type_coerce() to work on the stored values"
+        )
+
+
+def _ids_of(operand: object) -> Column | None:
+    ids = getattr(getattr(operand, "type", None), "_ids", None)
+    return ids if isinstance(ids, Column) else None
+
+
+def _name_of(ids: Column) -> str:
+    return _native.sortid_scheme_info(ids.scheme)["name"]
+
+
+def _spelling(ids: Column, form: str) -> str:
+    """One name for forms that read the same as text."""
+    if form == "text":
+        return form_of(scheme(_name_of(ids)))
+    # No column takes an id on which these two differ.
+    return "int" if form == "signed" else form
+
+
+def _storage(ids: Column) -> str:
+    return "int" if ids.form == "signed" else ids.form
