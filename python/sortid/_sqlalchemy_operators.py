@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import BindParameter, ColumnElement, and_, cast, false, func, type_coerce, types
 from sqlalchemy.sql import operators
+from sqlalchemy.sql.selectable import SelectBase
 
 from . import _native, scheme
 from ._column import Column
@@ -72,7 +73,8 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
     def _comparable(self, operand: Any) -> Any:
         if isinstance(operand, list | tuple):
             return [self._comparable(each) for each in operand]
-        theirs = _ids_of(operand)
+        selected = operand.selected_columns if isinstance(operand, SelectBase) else [operand]
+        theirs = _ids_of(next(iter(selected), None))
         if theirs and _storage(theirs) != _storage(self._ids):
             raise UnsupportedError(
                 f"a column of form {self._ids.form!r} cannot be compared with one of form "

@@ -97,7 +97,8 @@ def id_column(
     or has nullable=True.
     """
     if isinstance(column_form, SchemaEventTarget):
-        column_form, items = None, (column_form, *items)
+        items = (column_form, *items)
+        column_form = None
     column_type = IdType(spec, column_form)
     has_source = any(isinstance(item, _SOURCES) for item in items)
     has_default = any(options.get(name) is not None for name in _DEFAULTS)

@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
+import sqlalchemy as sa
 from columns import DATABASES, alchemy_engine
-from support import run_python
+from support import ROOT, run_python
 
 # Alembic's own templates, with only the metadata and the URL filled in.
 PROJECT = """
@@ -45,3 +48,30 @@ def test_the_first_migration_runs_and_leaves_nothing_to_migrate(database, tmp_pa
     assert "rendering type" in printed and "No new upgrade operations" in printed
     (migration,) = tmp_path.glob("migrations/versions/*.py")
     assert "sortid_leases" not in migration.read_text()
+
+
+def test_the_example_migrates_to_the_tables_that_the_examples_share(tmp_path):
+    server = alchemy_engine("postgresql")
+    with server.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
+        for name in ("by_alembic", "by_hand"):
+            connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    server.dispose()
+    shutil.copytree(ROOT / "examples/fastapi", tmp_path, dirs_exist_ok=True)
+    commands = """
+        from alembic.config import main
+        main(["revision", "--autogenerate"])
+        main(["upgrade", "head"])
+    """
+    run_python(commands, cwd=tmp_path, DATABASE_URL=str(server.url.set(database="by_alembic")))
+
+    def columns(database, script="SELECT 1"):
+        engine = sa.create_engine(server.url.set(database=database), poolclass=sa.NullPool)
+        query = (
+            "SELECT table_name, column_name, data_type, is_nullable, column_default FROM "
+            "information_schema.columns WHERE table_name IN ('customers', 'orders') ORDER BY 1, 2"
+        )
+        with engine.connect() as connection:
+            connection.exec_driver_sql(script)
+            return connection.exec_driver_sql(query).all()
+
+    assert columns("by_alembic") == columns("by_hand", (ROOT / "examples/schema.sql").read_text())
