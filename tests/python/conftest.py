@@ -1,5 +1,8 @@
 import pytest
 
+# A Django project, which test_django_matrix.py runs under its own settings.
+collect_ignore = ["frameworks/matrix"]
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_state_folder(tmp_path_factory):
