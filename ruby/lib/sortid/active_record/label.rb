@@ -14,13 +14,24 @@ module Sortid
         def id(scheme, label)
           info = Native.scheme_info(scheme)
           checksum = Zlib.crc32(label.to_s)
-          return scheme.gen(label.to_s) if info[:traits].anybits?(Native::NAMED)
           return numbered(scheme, checksum % NUMBERS) if info[:bits].between?(1, 64)
+          return unmade_uuid(scheme, checksum) if unmade_uuid?(info)
+          return scheme.gen(label.to_s) if info[:traits].anybits?(Native::NAMED)
 
           Testing.scheme(scheme.spec, START + Rational(checksum, 1000), checksum).gen
         end
 
         private
+
+        def unmade_uuid?(info)
+          info[:name].start_with?("uuid") && info[:traits].nobits?(Native::GENERATES)
+        end
+
+        # For a scheme that only reads, such as uuid8, or uuid5 without a namespace.
+        def unmade_uuid(scheme, number)
+          version = Native.scheme_info(scheme)[:name][/\d/] || "8"
+          scheme.parse("00000000-0000-#{version}000-8000-#{format("%012x", number)}").value
+        end
 
         def numbered(scheme, number)
           Sortid.scheme(Native.spec_set(scheme, "form", "int")).parse(number).to(scheme)

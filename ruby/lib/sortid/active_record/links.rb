@@ -59,13 +59,19 @@ module Sortid
         private
 
         def check_sortid_link
-          if [klass, active_record].any?(Model::ColumnCheck)
+          if links_sortid_model?
             Array(join_primary_key).zip(Array(join_foreign_key)) do |theirs, ours|
               columns = [klass.arel_table[theirs], active_record.arel_table[ours]]
               Links.check(*columns) unless columns.any? { |column| keeps_any_id?(column) }
             end
           end
           @sortid_link_checked = true
+        end
+
+        def links_sortid_model?
+          klass < ::ActiveRecord::Base && [klass, active_record].any?(Model::ColumnCheck)
+        rescue NameError, ArgumentError # Rails reports a missing model when it needs one.
+          false
         end
 
         def keeps_any_id?(column)

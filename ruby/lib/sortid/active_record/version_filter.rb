@@ -12,17 +12,18 @@ module Sortid
         @version = VERSIONS[storage.format]
       end
 
-      # nil if the ids are not UUIDs.
-      def condition
-        return unless version
-        return in_bytes if storage.form == :bytes
-
-        storage.format == "typeid" && storage.form == :text ? in_base32 : in_hex
-      end
+      # nil if the ids are not UUIDs. Rails would take a bare equality for a new record's attribute.
+      def condition = version && Arel::Nodes::Grouping.new(comparison)
 
       private
 
       attr_reader :storage, :column, :version
+
+      def comparison
+        return in_bytes if storage.form == :bytes
+
+        storage.format == "typeid" && storage.form == :text ? in_base32 : in_hex
+      end
 
       def in_bytes
         low, high = [0, 15].map do |rest|
