@@ -37,6 +37,14 @@ class Column:
         self._stored = scheme(self._format_spec_with("form", self.form))
         self._info = _native.sortid_scheme_info(self._stored)
         self.length = self._advice["width"]
+        self.spelling = self._spelling(self.form)
+        printed = self._spelling(form_of(self.scheme))
+        # The database, reading the column as text, sees what the application prints.
+        self.shows_ids = printed == self.spelling != "bytes"
+        # A part of such an id is an id too.
+        self.prints_numbers = printed in (*INTEGER_FORMS, "base36")
+        # A table's older, random keys lie between any two bounds too.
+        self.needs_version_7 = self._info["name"] in ("uuid7", "typeid")
 
     def has_trait(self, trait: int) -> bool:
         return bool(_native.sortid_scheme_info(self.scheme)["traits"] & trait)
@@ -85,6 +93,13 @@ class Column:
         except OutOfRangeError:
             return -1 if _native.core_time(moment) < self._info["epoch"] else 1, None
         return 0, bound
+
+    def _spelling(self, form: str) -> str:
+        """One name for forms that read the same as text."""
+        if form == "text":
+            return form_of(scheme(self._info["name"]))
+        # No column takes an id on which these two differ.
+        return "int" if form == "signed" else form
 
     def _fits_bigint(self, stored: int) -> bool:
         return self.form == "shifted" or 0 <= stored < _BIGINT_END

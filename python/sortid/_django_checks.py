@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from inspect import getattr_static
 from typing import Any
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.core import checks
 from django.core.exceptions import FieldDoesNotExist
 from django.urls import get_resolver
 
-from ._django_lookups import PATTERNS, shows_ids
+from ._django_lookups import PATTERNS
 from ._django_values import id_field_of
 from ._forms import value_type
 
@@ -106,11 +107,13 @@ def _searches() -> Iterator[tuple[Any, Any, bool]]:
 
 def _check_searches() -> Iterator[checks.CheckMessage]:
     for owner, model, exact_is_text in _searches():
-        for entry in map(str, getattr(owner, "search_fields", None) or ()):
+        # A property may need a request.
+        entries = getattr_static(owner, "search_fields", None)
+        for entry in map(str, entries if isinstance(entries, list | tuple | set) else ()):
             path = entry.lstrip("^=@$").split("__")
             source, lookup = _follow(model, path)
             ids = id_field_of(source)
-            if not ids or shows_ids(ids) or entry.startswith("="):
+            if not ids or ids._ids.shows_ids or entry.startswith("="):
                 continue
             if not lookup or lookup[0] in PATTERNS or (exact_is_text and lookup == ["exact"]):
                 whole = "=" + "__".join(path[: len(path) - len(lookup)])

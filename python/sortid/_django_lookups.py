@@ -9,10 +9,8 @@ from django.db.models import functions, lookups
 from django.db.models.expressions import Col
 from django.db.models.sql import Query
 
-from . import _native
 from ._django_values import id_field_of, printable
 from ._errors import OutOfRangeError, UnsupportedError
-from ._forms import INTEGER_FORMS, form_of
 
 if TYPE_CHECKING:
     _Lookup = models.Lookup[Any]
@@ -25,24 +23,6 @@ PATTERNS = (
 )
 
 
-def column_spelling(field: Any) -> str:
-    """The column's form, under one name for all forms that read the same as text."""
-    return _spelling(field, field._ids.form)
-
-
-def shows_ids(field: Any) -> bool:
-    """Whether the database, reading the column as text, sees what the application prints."""
-    spelling = column_spelling(field)
-    return spelling != "bytes" and spelling == _spelling(field, form_of(field.scheme))
-
-
-def _spelling(field: Any, form: str) -> str:
-    if form == "signed" and field._ids.form in ("int", "signed"):
-        return "int"  # such a column holds no negative id
-    usual = form_of(_native.sortid_scheme_new(_native.sortid_scheme_info(field.scheme)["name"]))
-    return usual if form == "text" else form
-
-
 def without_wrapper(field: Any, value: Any) -> Any:
     """Value(id) would reach the column in the application's form."""
     is_wrapped_id = type(value) is models.Value and field.scheme.is_valid(value.value)
@@ -51,8 +31,8 @@ def without_wrapper(field: Any, value: Any) -> Any:
 
 def _can_compare(field: Any, other: Any) -> bool:
     if other_ids := id_field_of(other):
-        return column_spelling(field) == column_spelling(other_ids)
-    return shows_ids(field) or not isinstance(other, models.CharField | models.TextField)
+        return bool(field._ids.spelling == other_ids._ids.spelling)
+    return field._ids.shows_ids or not isinstance(other, models.CharField | models.TextField)
 
 
 def _mismatch(field: Any, other: Any) -> UnsupportedError:
@@ -93,7 +73,7 @@ class _Text(_Lookup):
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         field = self.lhs.output_field
-        if shows_ids(field):
+        if field._ids.shows_ids:
             return super().as_sql(compiler, connection)
         term = without_wrapper(field, self.rhs)
         if self.lookup_name == "iexact" and hasattr(term, "as_sql"):
@@ -102,17 +82,13 @@ class _Text(_Lookup):
         whole = next(filter(field.scheme.is_valid, (text, text.lower(), text.upper())), None)
         if self.lookup_name == "iexact" and whole is None:
             raise EmptyResultSet
-        if self.lookup_name != "iexact" and (whole is None or self._may_be_a_part(field)):
+        may_be_a_part = field._ids.prints_numbers or self.lookup_name in ("regex", "iregex")
+        if self.lookup_name != "iexact" and (whole is None or may_be_a_part):
             raise UnsupportedError(
                 f"{self.lookup_name} cannot search {field} for a part of an id, because its "
                 f"column has the form {field._ids.form}; use exact, iexact or time_range"
             )
         return compiler.compile(_Exact(self.lhs, whole))
-
-    def _may_be_a_part(self, field: Any) -> bool:
-        """A part of a number is an id too."""
-        spelling = _spelling(field, form_of(field.scheme))
-        return spelling in (*INTEGER_FORMS, "base36") or self.lookup_name in ("regex", "iregex")
 
     def process_lhs(self, compiler: Any, connection: Any, lhs: Any = None) -> Any:
         sql, parameters = super().process_lhs(compiler, connection, lhs)
@@ -143,16 +119,14 @@ class _TimeRange(_Lookup):
         return f"({sql})", tuple(value for _, values in compiled for value in values)
 
     def _version_7(self) -> list[Any]:
-        """A table's older, random keys lie between the bounds too."""
-        field = self.lhs.output_field
-        if _native.sortid_scheme_info(field.scheme)["name"] not in ("uuid7", "typeid"):
+        ids = self.lhs.output_field._ids
+        if not ids.needs_version_7:
             return []
-        spelling = column_spelling(field)
-        if spelling == "bytes":
+        if ids.spelling == "bytes":
             byte = functions.Substr(self.lhs, 7, 1, output_field=models.BinaryField())
             return [lookups.GreaterThanOrEqual(byte, b"\x70"), lookups.LessThan(byte, b"\x80")]
         text = functions.Cast(self.lhs, models.TextField())
-        if spelling == "uuid":
+        if ids.spelling == "uuid":
             return [lookups.Exact(functions.Substr(text, 15, 1), "7")]
         return [lookups.In(functions.Left(functions.Right(text, 16), 1), ["e", "f"])]
 
@@ -185,9 +159,9 @@ def join_fault(relation: Any) -> UnsupportedError | None:
         can_join = _can_compare(key, other)
     elif isinstance(other, models.UUIDField):  # which elsewhere has no hyphens
         vendor = connections[router.db_for_read(relation.model)].vendor
-        can_join = shows_ids(key) and vendor == "postgresql"
+        can_join = key._ids.shows_ids and vendor == "postgresql"
     else:
-        can_join = shows_ids(key)
+        can_join = key._ids.shows_ids
     return None if can_join else _mismatch(key, other)
 
 

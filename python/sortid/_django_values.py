@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
+from django.core.exceptions import FieldError, ValidationError
 
 from ._errors import InvalidIdError
 
@@ -33,7 +33,10 @@ class MalformedIdError(InvalidIdError, ValidationError):  # type: ignore[misc]
 def id_field_of(field: Any) -> Any:
     """The IdField whose values a field or relation holds, or None."""
     while getattr(field, "is_relation", False):
-        field = getattr(field, "target_field", None)
+        try:
+            field = getattr(field, "target_field", None)
+        except FieldError:  # a relation of several columns
+            return None
     return field if hasattr(field, "_ids") else None
 
 

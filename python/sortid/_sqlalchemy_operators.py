@@ -7,10 +7,9 @@ from sqlalchemy import BindParameter, ColumnElement, and_, cast, false, func, ty
 from sqlalchemy.sql import operators
 from sqlalchemy.sql.selectable import SelectBase
 
-from . import _native, scheme
 from ._column import Column
 from ._errors import UnsupportedError
-from ._forms import INTEGER_FORMS, form_of
+from ._forms import INTEGER_FORMS
 
 ARITHMETIC = {"add", "sub", "mul", "truediv", "floordiv", "mod", "lshift", "rshift", "neg"}
 ARITHMETIC |= {f"bitwise_{name}_op" for name in ("and", "or", "xor", "not", "lshift", "rshift")}
@@ -40,17 +39,16 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
             conditions.append(self.expr >= bounds.low)
         if bounds.high is not None:
             conditions.append(self.expr < bounds.high)
-        if _name_of(self._ids) in ("uuid7", "typeid"):
+        if self._ids.needs_version_7:
             conditions.append(self._is_version_7())
         return and_(*conditions) if conditions else self.expr.is_not(None)
 
     def _is_version_7(self) -> ColumnElement[bool]:
-        """A table's older, random keys lie between any two bounds too."""
         if self._ids.form == "bytes":
             byte = func.substr(self.expr, 7, 1, type_=types.LargeBinary())
             return byte.between(b"\x70", b"\x7f")
         text = self._as_text()
-        if _spelling(self._ids, self._ids.form) == "uuid":
+        if self._ids.spelling == "uuid":
             return func.substr(text, 15, 1) == "7"
         # After any prefix, a TypeID's 11th digit of 26 has the version and one bit more.
         return func.substr(text, func.length(text, type_=types.Integer()) - 15, 1).in_(["e", "f"])
@@ -75,14 +73,16 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
             return [self._comparable(each) for each in operand]
         selected = operand.selected_columns if isinstance(operand, SelectBase) else [operand]
         theirs = _ids_of(next(iter(selected), None))
-        if theirs and _storage(theirs) != _storage(self._ids):
+        if theirs and theirs.form != self._ids.form and theirs.spelling != self._ids.spelling:
             raise UnsupportedError(
                 f"a column of form {self._ids.form!r} cannot be compared with one of form "
                 f"{theirs.form!r}; give both the same column_form"
             )
         # literal() takes its type from the value, which would then reach the column unconverted.
-        if isinstance(operand, BindParameter) and not theirs and self._is_id(operand.value):
-            return type_coerce(operand, self.type).typed_expression
+        if isinstance(operand, BindParameter) and not theirs:
+            value = operand.value
+            if any(map(self._is_id, value if isinstance(value, list | tuple) else [value])):
+                return type_coerce(operand, self.type).typed_expression
         return operand
 
     def _is_id(self, value: object) -> bool:
@@ -90,12 +90,10 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
 
     def _operate_on_text(self, op: Any, *other: Any, **options: Any) -> ColumnElement[Any]:
         name = op.__name__
-        ids = self._ids
-        printed = _spelling(ids, form_of(ids.scheme))
-        if printed == _spelling(ids, ids.form) != "bytes":
+        if self._ids.shows_ids:
             return self._as_text().operate(op, *other, **options)
         # Part of a number is a number too, so only `like` shows that a whole one is meant.
-        is_whole = name.endswith("like_op") or printed not in (*INTEGER_FORMS, "base36")
+        is_whole = name.endswith("like_op") or not self._ids.prints_numbers
         if name in _PATTERNS and is_whole and self._is_id(other[0]):
             return super().operate(
                 operators.ne if name.startswith("not_") else operators.eq, *other
@@ -110,7 +108,7 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
 
     def _check_arithmetic(self, name: str, operands: tuple[Any, ...]) -> None:
         is_step = name in ("add", "sub") and not _ids_of(operands[0])
-        if _storage(self._ids) != "int" and not (self._ids.form == "shifted" and is_step):
+        if self._ids.spelling != "int" and not (self._ids.form == "shifted" and is_step):
             raise self._refusal(name)
 
     def _refusal(self, name: str) -> UnsupportedError:
@@ -124,19 +122,3 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
 def _ids_of(operand: object) -> Column | None:
     ids = getattr(getattr(operand, "type", None), "_ids", None)
     return ids if isinstance(ids, Column) else None
-
-
-def _name_of(ids: Column) -> str:
-    return _native.sortid_scheme_info(ids.scheme)["name"]
-
-
-def _spelling(ids: Column, form: str) -> str:
-    """One name for forms that read the same as text."""
-    if form == "text":
-        return form_of(scheme(_name_of(ids)))
-    # No column takes an id on which these two differ.
-    return "int" if form == "signed" else form
-
-
-def _storage(ids: Column) -> str:
-    return "int" if ids.form == "signed" else ids.form

@@ -256,3 +256,19 @@ def test_id_column_makes_an_id_only_where_nothing_else_is_meant():
     assert key != token and len(key) == len(token) == 26
     assert rest == [None, None, None, given, given]
     assert len(Row.__table__.foreign_keys) == 2
+
+
+def test_a_bound_list_is_converted_and_a_uuid_meets_its_text():
+    kinds = {
+        "raw": IdType("ulid", "bytes"),
+        "key": IdType("uuid7"),
+        "twin": IdType("uuid7", "text"),
+    }
+    table = sa.Table("row", sa.MetaData(), *(sa.Column(*each) for each in kinds.items()))
+    raw, key = sortid.ulid(), sortid.uuid7()
+    with sa.create_engine("sqlite://").begin() as connection:
+        table.create(connection)
+        connection.execute(table.insert().values(raw=raw, key=key, twin=key))
+        listed = table.c.raw.in_(sa.bindparam("ids", [raw], expanding=True))
+        for condition in (listed, table.c.key == table.c.twin):
+            assert connection.scalars(sa.select(table.c.raw).where(condition)).all() == [raw]

@@ -13,7 +13,7 @@ from django.test import TransactionTestCase
 from django.urls import reverse
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
-from rest_framework import serializers
+from rest_framework import generics, serializers
 
 import sortid
 from pairs.models import MODELS, Account, Label, Note, Parcel, Profile
@@ -84,6 +84,13 @@ class Project(OnEachDatabase):
         ]
         self.assertEqual(hints, ["=id", "=parent__id"])
 
+    def test_search_fields_may_be_a_property(self):
+        class View(generics.ListAPIView):
+            queryset = SHIFTED.objects.all()
+            search_fields = property(lambda view: view.request.GET.getlist("by"))
+
+        self.assertEqual(reported("sortid.E002"), set())
+
     def test_a_generic_relation_that_cannot_join_is_reported(self):
         for model in MODELS.values():
             expected = [] if model.is_legible else ["sortid.W002"]
@@ -137,6 +144,19 @@ class Project(OnEachDatabase):
 class Migrations(TransactionTestCase):
     databases = "__all__"
     available_apps = ["rest_framework"]  # one without tables, so that nothing is flushed
+
+    def test_a_relation_of_two_columns_is_left_to_django(self):
+        columns = [("id", models.IntegerField(primary_key=True)), ("part", models.IntegerField())]
+        names = ["id", "part"]
+        twin = models.ForeignObject("later.Pair", models.CASCADE, names, names, null=True)
+        migration = migrations.Migration("step", "later")
+        migration.operations = [
+            migrations.CreateModel("Pair", columns),
+            migrations.AddField("Pair", "twin", twin),
+        ]
+        with connections["default"].schema_editor() as editor:
+            migration.apply(ProjectState(), editor)
+        self.assertIn("later_pair", connections["default"].introspection.table_names())
 
     def test_each_existing_row_gets_its_own_id(self):
         def token(**options):
