@@ -226,6 +226,9 @@ bool sql_print_timed(sql_script *script, const sortid_scheme *scheme) {
     if (!strcmp(sortid_scheme_info(scheme)->name, "typeid"))
         return sql_refuse(script->job,
                           "store TypeIDs in a uuid column, and use `sortid sql uuid7`");
+    if (!(sortid_scheme_info(scheme)->traits & SORTID_NUMBERED) &&
+        sortid_spec_get(scheme, "accept", strlen("accept"), NULL, 0))
+        return sql_refuse(script->job, "the SQL reads only version 7, so leave out accept=any");
     if (!sql_read_layout(scheme, &layout))
         return sql_refuse_scheme(script->job, scheme);
     if (layout.info->epoch % SQL_MICROSECOND || layout.info->tick % SQL_MICROSECOND)

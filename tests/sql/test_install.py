@@ -52,6 +52,7 @@ def test_any_schema_name_stays_a_name(db, schema, conforming):
         (["cuid"], "no SQL for cuid"),
         (["snowflake layout=worker:10,timestamp:41,sequence:12"], "start with timestamp"),
         (["typeid prefix=user"], "sortid sql uuid7"),
+        (["uuid7 accept=any"], "leave out accept=any"),
         (["ulid", "--dialect", "oracle"], "postgresql or mysql"),
         (["ulid", "--dialect", "mysql"], "only tickets"),
         (["ulid", "--schema", ""], "1 to 63 bytes"),

@@ -16,7 +16,8 @@ TIME = "to_timestamp(%s::bigint / 1000) + %s::int * interval '1 ms'"
 def rows_by_spec(section):
     groups = defaultdict(list)
     for row in VECTORS[section]:
-        if row["spec"].split()[0] in FORMATS:
+        # test_install.py checks that accept=any is refused.
+        if row["spec"].split()[0] in FORMATS and "accept=any" not in row["spec"]:
             groups[row["spec"]].append(row)
     assert {spec.split()[0] for spec in groups} == set(FORMATS)
     return pytest.mark.parametrize(("spec", "rows"), groups.items(), ids=list(groups))
