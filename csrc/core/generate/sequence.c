@@ -104,7 +104,7 @@ HOT sortid_status check_limits(request *call, const state_file *file, uint64_t t
 
 /* Takes what the request wants of a tick's positions from `next` on. False if another process
  * got there first. */
-HOT bool take_positions(request *call, state_record *record, uint64_t seen, uint64_t tick,
+HOT bool take_positions(request *call, state_file *file, uint64_t seen, uint64_t tick,
                         uint64_t *next) {
     const sortid_scheme *scheme = call->scheme;
     uint64_t mask = low_ones(scheme->sequence.bits), start = tick << scheme->sequence.bits;
@@ -112,9 +112,11 @@ HOT bool take_positions(request *call, state_record *record, uint64_t seen, uint
     /* The very last position of a 64-bit layout stays unused, since nothing could follow it. */
     uint64_t end = least(start + mask, UINT64_MAX - 1) + 1;
     size_t count = (size_t)least(call->count, end - first);
-    if (!record_advance(record, seen, first + count))
+    /* No other process shares a lease in memory, and the worker's space keeps its position. */
+    bool is_shared = file->on_disk || !file->is_leased;
+    if (is_shared && !record_advance(file->record, seen, first + count))
         return false;
-    uint64_t fixed = record->worker | tick << scheme->time.shift;
+    uint64_t fixed = file->record->worker | tick << scheme->time.shift;
     for (size_t i = 0; i < count; i++)
         call->ids[i] = u192_of(fixed | ((first + i) & mask) << scheme->sequence.shift);
     call->count = count;
@@ -148,7 +150,7 @@ HOT sortid_status numbered_take(request *call, space *here, space *worker, state
                                      time_between(now, tick_start(scheme, tick + 1)));
         if (call->count == 0)
             return SORTID_OK;
-        if (!take_positions(call, record, seen, tick, &next))
+        if (!take_positions(call, file, seen, tick, &next))
             continue;
         if (worker->next_live == 0)
             worker->first_live_tick = tick;
@@ -213,7 +215,7 @@ static sortid_status numbered_backfill_locked(request *call, space *here) {
         TRY(check_limits(call, file, tick, 0, call->at));
         if (call->count == 0)
             return SORTID_OK;
-        if (take_positions(call, file->record, seen, tick, &next)) {
+        if (take_positions(call, file, seen, tick, &next)) {
             here->next_backfill = next;
             return SORTID_OK;
         }

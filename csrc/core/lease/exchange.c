@@ -61,8 +61,8 @@ static void exchange_ask(sortid_lease *lease) {
             .is_for_one_worker = task->is_for_one_worker,
             .is_by_holder = swaps && life->change.is_by_holder,
             .worker = task->worker,
-            .expected = task->expected,
-            .record = task->record,
+            .expected = life->expected,
+            .record = life->record,
         };
         builder text = BUILDER(lease->text);
         dialect_write(lease->sql, lease->sql->preamble, &values, &text);

@@ -29,6 +29,7 @@ typedef struct lease_note {
 } lease_note;
 
 /* What one process knows of its lease. A fork or a reseed starts it afresh. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped by meaning, and made once
 typedef struct lease_life {
     uint64_t fork_stamp;
     claimant claimant;

@@ -258,7 +258,7 @@ sortid_status round_take_rows(sortid_lease *lease, const lease_rows *rows, sorti
     lease_life *life = &lease->life;
     const lease_row *own =
         rows->count == 1 && rows->rows->worker == life->worker ? rows->rows : NULL;
-    claim change;
+    claim change = {0};
     if (life->goal == GOAL_RELEASE) {
         round_plan_release(lease, own);
         return SORTID_OK;
