@@ -5,7 +5,9 @@ set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 WORK=${SORTID_WORK:-$ROOT/build/work}
 mkdir -p "$WORK"
-export PYTHONDONTWRITEBYTECODE=1
+# Python compiles only what it imports, once, and leaves nothing beside the sources.
+export PYTHONPYCACHEPREFIX=$WORK/cache/bytecode
+unset PYTHONDONTWRITEBYTECODE
 
 say() { printf '== %s\n' "$*" >&2; }
 
@@ -104,9 +106,23 @@ has_micromamba_for() {
     return 1
 }
 
+install_uv() {
+    python3 -m pip --version >/dev/null 2>&1 || need_debian python3-pip
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install -q --upgrade --target "$WORK/uv" "$1" >&2
+}
+
+# install_in_venv FOLDER PIP_ARGUMENT...: with uv, which takes a fraction of pip's time.
+install_in_venv() {
+    local uv=uv==0.13.15
+    once uv "$WORK/uv/.packages" "$uv" install_uv "$uv" || return
+    [[ -x $1/bin/python ]] || python3 -m venv --without-pip "$1" || return
+    UV_CACHE_DIR=$WORK/cache/uv UV_SYSTEM_CERTS=1 UV_HTTP_TIMEOUT=180 "$WORK/uv/bin/uv" pip install -q \
+        --python "$1/bin/python" ${PIP_INDEX_URL:+--default-index "$PIP_INDEX_URL"} "${@:2}" >&2
+}
+
 install_venv() {
     say "installing Python packages in ${1#"$ROOT/"}"
-    python3 -m venv "$1" && "$1/bin/pip" install -q "${@:2}" >&2
+    install_in_venv "$@" pip
 }
 
 # need_venv NAME PIP_ARGUMENT...: installs them in $WORK/venv/NAME.
@@ -118,6 +134,15 @@ need_venv() {
         if [[ -f $argument ]]; then cat "$argument"; else echo "$argument"; fi
     done)
     once "venv-$1" "$prefix/.packages" "$wanted" install_venv "$prefix" "${@:2}"
+}
+
+# use_ccache: compiles the same sources with the same flags only once. Paths within CCACHE_BASEDIR
+# count as relative, so that a copy of the sources finds the original's objects.
+use_ccache() {
+    command -v apt-get >/dev/null || return 0
+    [[ -d /usr/lib/ccache ]] || need_debian ccache
+    [[ :$PATH: == *:/usr/lib/ccache:* ]] || PATH=/usr/lib/ccache:$PATH
+    export CCACHE_DIR=$WORK/cache/ccache CCACHE_BASEDIR=$ROOT CCACHE_NOHASHDIR=1
 }
 
 # need_npm FOLDER: installs what its lock file lists.
@@ -190,6 +215,7 @@ build_c() {
     need_command cmake cmake
     need_command ninja ninja-build
     need_command pkg-config pkg-config
+    use_ccache
     locked "cmake-$name" cmake -S "$ROOT" -B "$folder" -G Ninja -DSORTID_WERROR=ON \
         --log-level=WARNING "$@" >/dev/null
     locked "cmake-$name" cmake --build "$folder" --target "$target" >&2

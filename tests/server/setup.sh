@@ -19,7 +19,8 @@ compile_first_release() {
     rm -rf "$folder"
     mkdir "$folder"
     git -C "$ROOT" archive "$FIRST_RELEASE" | tar -C "$folder" -x &&
-        cmake -S "$folder" -B "$folder/build" -G Ninja -DSORTID_SERVER=ON >/dev/null &&
+        cmake -S "$folder" -B "$folder/build" -G Ninja -DSORTID_SERVER=ON \
+            -DCMAKE_C_FLAGS_RELEASE=-O0 >/dev/null &&
         cmake --build "$folder/build" --target sortidd >/dev/null
 }
 
