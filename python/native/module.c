@@ -15,6 +15,20 @@ static PyObject *add_attribute(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_RETURN_NONE;
 }
 
+/* The highest constant field, which is a UUID's version, as (value, shift, bits); or None. */
+static PyObject *version_field(PyObject *Py_UNUSED(module), PyObject *argument) {
+    SchemeObject *scheme = scheme_argument(argument);
+    if (!scheme)
+        return NULL;
+    sortid_field fields[SORTID_FIELDS_MAX];
+    size_t count = sortid_fields(scheme->handle, NULL, fields);
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].role == SORTID_ROLE_CONSTANT)
+            return Py_BuildValue("KII", (unsigned long long)fields[i].low, fields[i].shift,
+                                 fields[i].bits);
+    Py_RETURN_NONE;
+}
+
 static int add_swig_calls(PyObject *module) {
     PyModuleDef *swig = (PyModuleDef *)PyInit_swig_calls();
     if (!swig || PyModule_AddFunctions(module, swig->m_methods) < 0)
@@ -39,6 +53,7 @@ static int set_up_module(PyObject *module) {
 static PyMethodDef module_functions[] = {
     {"add_attribute", add_attribute, METH_VARARGS, NULL},
     {"core_time", native_time, METH_VARARGS, NULL},
+    {"version_field", version_field, METH_O, NULL},
     {"times_of_items", times_of_items, METH_VARARGS, NULL},
     {"times_of_words", times_of_words, METH_VARARGS, NULL},
     {"times_of_strings", times_of_strings, METH_VARARGS, NULL},

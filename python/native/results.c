@@ -1,10 +1,10 @@
 /* The core's structs as Python values, for SWIG's typemaps. */
 
 PyObject *info_to_dict(const sortid_info *info) {
-    return Py_BuildValue("{ss si sI sI sL sL ss}", "name", info->name, "form", (int)info->form,
+    return Py_BuildValue("{ss si sI sI sL sL ss sz}", "name", info->name, "form", (int)info->form,
                          "traits", info->traits, "byte_size", info->byte_size, "epoch",
                          (long long)info->epoch, "last_time", (long long)info->last_time, "origin",
-                         info->origin);
+                         info->origin, "alphabet", info->alphabet);
 }
 
 PyObject *column_to_dict(const sortid_column *column) {

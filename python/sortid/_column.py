@@ -2,10 +2,11 @@
 
 import warnings
 from datetime import datetime, timezone
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _native, scheme
-from ._errors import OutOfRangeError, SpecError
+from ._errors import OutOfRangeError, SpecError, UnsupportedError
 from ._forms import FORM_NAMES, INTEGER_FORMS, form_of
 from ._methods import as_scheme
 from ._native import Scheme
@@ -22,6 +23,19 @@ class Bounds(NamedTuple):
 
     low: Any
     high: Any
+
+
+class VersionDigit(NamedTuple):
+    """The stored byte or character that holds the version, and the values that it may have."""
+
+    followed_by: int  # counted from the end, since a TypeID's prefix varies
+    lowest: Any
+    highest: Any
+
+
+def _values_with(version: int, spare_bits: int) -> tuple[int, int]:
+    """The version fills the top of its digit in every form."""
+    return version << spare_bits, ((version + 1) << spare_bits) - 1
 
 
 class Column:
@@ -41,10 +55,7 @@ class Column:
         printed = self._spelling(form_of(self.scheme))
         # The database, reading the column as text, sees what the application prints.
         self.shows_ids = printed == self.spelling != "bytes"
-        # A part of such an id is an id too.
-        self.prints_numbers = printed in (*INTEGER_FORMS, "base36")
-        # A table's older, random keys lie between any two bounds too.
-        self.needs_version_7 = self._info["name"] in ("uuid7", "typeid")
+        self._prints_numbers = printed in (*INTEGER_FORMS, "base36")
 
     def has_trait(self, trait: int) -> bool:
         return bool(_native.sortid_scheme_info(self.scheme)["traits"] & trait)
@@ -68,6 +79,22 @@ class Column:
     def is_stored(self, value: object) -> bool:
         return self._stored.is_valid(value)
 
+    def is_misspelled(self, text: str) -> bool:
+        """Whether it is an id that the column holds as something else."""
+        return self.scheme.is_valid(text) and text != str(self.to_stored(text))
+
+    def is_whole(self, value: object) -> bool:
+        """A part of a number is an id too, so one counts as whole if it is as long as today's."""
+        if not self.scheme.is_valid(value):
+            return False
+        if not self._prints_numbers:
+            return True
+        try:
+            today = self.scheme.min_for_time(datetime.now(timezone.utc))
+        except (OutOfRangeError, UnsupportedError):
+            return False
+        return len(str(value)) >= len(str(today))
+
     def from_stored(self, stored: object) -> Any:
         return self._stored.parse(stored).to(self.scheme)
 
@@ -84,6 +111,22 @@ class Column:
             if side < 0:
                 return None
         return Bounds(low, high)
+
+    @cached_property
+    def version_digit(self) -> VersionDigit | None:
+        """A table's older, random keys lie between any two bounds too. This tells them apart."""
+        field = _native.version_field(self.scheme)
+        if field is None:
+            return None
+        version, shift, _ = field
+        if self.form == "bytes":
+            place, spare = divmod(shift, 8)
+            return VersionDigit(place, *(bytes([n]) for n in _values_with(version, spare)))
+        sample = str(self._stored.min_for_time(unix_ms=self._info["last_time"] // 10_000))
+        alphabet = self._info["alphabet"]
+        place, spare = divmod(shift, len(alphabet).bit_length() - 1)
+        places = [index for index, digit in enumerate(reversed(sample)) if digit in alphabet]
+        return VersionDigit(places[place], *(alphabet[n] for n in _values_with(version, spare)))
 
     def _bound(self, moment: datetime) -> tuple[int, Any]:
         """-1, 0 or 1 for a time before, within or after what the column can hold; and its id."""

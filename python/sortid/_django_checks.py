@@ -11,7 +11,7 @@ from django.core import checks
 from django.core.exceptions import FieldDoesNotExist
 from django.urls import get_resolver
 
-from ._django_lookups import PATTERNS
+from ._django_expressions import PATTERNS
 from ._django_values import id_field_of
 from ._forms import value_type
 
@@ -97,16 +97,16 @@ def _unspelled_ids(serializer: Any) -> Iterator[str]:
             yield name
 
 
-def _searches() -> Iterator[tuple[Any, Any, bool]]:
-    """Each admin or view, its model, and whether it turns `exact` into a search of the text."""
+def _searches() -> Iterator[tuple[Any, Any]]:
+    """Each admin or view, and its model."""
     for site in getattr(sys.modules.get("django.contrib.admin.sites"), "all_sites", ()):
-        yield from ((admin, model, True) for model, admin in site._registry.items())
+        yield from ((admin, model) for model, admin in site._registry.items())
     for view in _subclasses("rest_framework.generics", "GenericAPIView"):
-        yield view, getattr(view.queryset, "model", None), False
+        yield view, getattr(view.queryset, "model", None)
 
 
 def _check_searches() -> Iterator[checks.CheckMessage]:
-    for owner, model, exact_is_text in _searches():
+    for owner, model in _searches():
         # A property may need a request.
         entries = getattr_static(owner, "search_fields", None)
         for entry in map(str, entries if isinstance(entries, list | tuple | set) else ()):
@@ -115,12 +115,12 @@ def _check_searches() -> Iterator[checks.CheckMessage]:
             ids = id_field_of(source)
             if not ids or ids._ids.shows_ids or entry.startswith("="):
                 continue
-            if not lookup or lookup[0] in PATTERNS or (exact_is_text and lookup == ["exact"]):
+            if not lookup or lookup[0] in PATTERNS:
                 whole = "=" + "__".join(path[: len(path) - len(lookup)])
-                yield checks.Error(
+                yield checks.Warning(
                     f"search_fields has {entry!r}, but a column of form {ids._ids.form} cannot be "
-                    "searched as text.",
-                    hint=f"Write {whole!r}, which finds a whole id.",
+                    "searched for a part of an id.",
+                    hint=f"Write {whole!r}, which asks for a whole id.",
                     obj=owner if isinstance(owner, type) else type(owner),
-                    id="sortid.E002",
+                    id="sortid.W003",
                 )

@@ -23,12 +23,12 @@ class _FillsRows:
 
     def add_field(self, model: Any, field: Any) -> None:
         editor: Any = super()
-        if not (self._generates(field) and self._rows(model).exists()):
+        if not (self._generates(field) and self._rows(model)[1:].exists()):
             editor.add_field(model, field)
             return
         if field.primary_key:
             raise UnsupportedError(
-                f"{field} cannot be added as the key of a table with rows: add it with "
+                f"{field} cannot be added as the key of a table with several rows: add it with "
                 "generate=True and unique=True, and make it the key in a later migration"
             )
         name, _, arguments, options = field.deconstruct()

@@ -118,6 +118,7 @@ class _Info(TypedDict):
     epoch: int
     last_time: int
     origin: str
+    alphabet: str
 
 @type_check_only
 class _Advice(TypedDict):
@@ -156,6 +157,7 @@ SORTID_LEASE_END: int
 
 def add_attribute(owner: type, name: str, value: object, /) -> None: ...
 def core_time(t: datetime | None, unix_ms: SupportsIndex | None = None, /) -> int: ...
+def version_field(scheme: Scheme[object], /) -> tuple[int, int, int] | None: ...
 def times_of_items(scheme: Scheme[object], ids: Iterable[object], first: int, /) -> list[int]: ...
 def times_of_words(
     scheme: Scheme[object], words: ReadableBuffer, signed: bool, out: WriteableBuffer, first: int, /

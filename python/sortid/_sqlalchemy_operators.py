@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, and_, cast, false, func, type_coerce, types
+from sqlalchemy import ColumnElement, and_, cast, false, func, type_coerce, types
 from sqlalchemy.sql import operators
 from sqlalchemy.sql.selectable import SelectBase
 
@@ -16,14 +16,14 @@ ARITHMETIC |= {f"bitwise_{name}_op" for name in ("and", "or", "xor", "not", "lsh
 _SEARCHES = {"like", "contains", "startswith", "endswith"}
 _PATTERNS = {f"{no}{i}{name}_op" for no in ("", "not_") for i in ("", "i") for name in _SEARCHES}
 _TEXT = _PATTERNS | {"concat_op", "regexp_match_op", "not_regexp_match_op", "regexp_replace_op"}
-_COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge", "is_distinct_from", "is_not_distinct_from"}
-_COMPARISONS |= {"in_op", "not_in_op", "between_op", "not_between_op"}
+COMPARISONS = {"eq", "ne", "lt", "le", "gt", "ge", "is_distinct_from", "is_not_distinct_from"}
+COMPARISONS |= {"in_op", "not_in_op", "between_op", "not_between_op"}
 
 
 class IdComparator(types.TypeDecorator.Comparator[Any]):
     @property
     def _ids(self) -> Column:
-        ids = _ids_of(self.expr)
+        ids = ids_of(self.expr)
         assert ids
         return ids
 
@@ -39,26 +39,25 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
             conditions.append(self.expr >= bounds.low)
         if bounds.high is not None:
             conditions.append(self.expr < bounds.high)
-        if self._ids.needs_version_7:
-            conditions.append(self._is_version_7())
+        if version := self._ids.version_digit:
+            conditions.append(self._digit(version.followed_by).between(*version[1:]))
         return and_(*conditions) if conditions else self.expr.is_not(None)
 
-    def _is_version_7(self) -> ColumnElement[bool]:
+    def _digit(self, followed_by: int) -> ColumnElement[Any]:
         if self._ids.form == "bytes":
-            byte = func.substr(self.expr, 7, 1, type_=types.LargeBinary())
-            return byte.between(b"\x70", b"\x7f")
+            place = self._ids.length - followed_by
+            return func.substr(self.expr, place, 1, type_=types.LargeBinary())
         text = self._as_text()
-        if self._ids.spelling == "uuid":
-            return func.substr(text, 15, 1) == "7"
-        # After any prefix, a TypeID's 11th digit of 26 has the version and one bit more.
-        return func.substr(text, func.length(text, type_=types.Integer()) - 15, 1).in_(["e", "f"])
+        return func.substr(text, func.length(text, type_=types.Integer()) - followed_by, 1)
 
     def operate(self, op: Any, *other: Any, **options: Any) -> ColumnElement[Any]:
         name, is_number = op.__name__, self._ids.form in INTEGER_FORMS
-        if name in _COMPARISONS:
-            other = tuple(map(self._comparable, other))
+        if name in COMPARISONS:
+            self._check_comparable(other)
         elif name in _TEXT or (name == "add" and not is_number):
             return self._operate_on_text(op, *other, **options)
+        elif name == "sub" and self._is_shifted(self.expr) and self._is_shifted(other[0]):
+            return type_coerce(super().operate(op, *other), types.BigInteger())  # shifts cancel
         elif name in ARITHMETIC:
             self._check_arithmetic(name, other)
         return super().operate(op, *other, **options)
@@ -68,33 +67,26 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
             raise self._refusal(op.__name__)
         return super().reverse_operate(op, other, **options)
 
-    def _comparable(self, operand: Any) -> Any:
+    def _check_comparable(self, operand: Any) -> None:
         if isinstance(operand, list | tuple):
-            return [self._comparable(each) for each in operand]
+            for each in operand:
+                self._check_comparable(each)
+            return
         selected = operand.selected_columns if isinstance(operand, SelectBase) else [operand]
-        theirs = _ids_of(next(iter(selected), None))
+        theirs = ids_of(next(iter(selected), None))
         if theirs and theirs.form != self._ids.form and theirs.spelling != self._ids.spelling:
             raise UnsupportedError(
                 f"a column of form {self._ids.form!r} cannot be compared with one of form "
                 f"{theirs.form!r}; give both the same column_form"
             )
-        # literal() takes its type from the value, which would then reach the column unconverted.
-        if isinstance(operand, BindParameter) and not theirs:
-            value = operand.value
-            if any(map(self._is_id, value if isinstance(value, list | tuple) else [value])):
-                return type_coerce(operand, self.type).typed_expression
-        return operand
-
-    def _is_id(self, value: object) -> bool:
-        return self._ids.scheme.is_valid(value)
 
     def _operate_on_text(self, op: Any, *other: Any, **options: Any) -> ColumnElement[Any]:
         name = op.__name__
         if self._ids.shows_ids:
             return self._as_text().operate(op, *other, **options)
-        # Part of a number is a number too, so only `like` shows that a whole one is meant.
-        is_whole = name.endswith("like_op") or not self._ids.prints_numbers
-        if name in _PATTERNS and is_whole and self._is_id(other[0]):
+        # Without a wildcard, `like` asks for a whole id, however short.
+        is_whole = self._ids.scheme.is_valid if name.endswith("like_op") else self._ids.is_whole
+        if name in _PATTERNS and is_whole(other[0]):
             return super().operate(
                 operators.ne if name.startswith("not_") else operators.eq, *other
             )
@@ -106,8 +98,12 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
             return type_coerce(self.expr, types.String())
         return cast(self.expr, types.String())
 
+    def _is_shifted(self, operand: object) -> bool:
+        ids = ids_of(operand)
+        return ids is not None and ids.form == "shifted"
+
     def _check_arithmetic(self, name: str, operands: tuple[Any, ...]) -> None:
-        is_step = name in ("add", "sub") and not _ids_of(operands[0])
+        is_step = name in ("add", "sub") and not ids_of(operands[0])
         if self._ids.spelling != "int" and not (self._ids.form == "shifted" and is_step):
             raise self._refusal(name)
 
@@ -119,6 +115,6 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
         )
 
 
-def _ids_of(operand: object) -> Column | None:
+def ids_of(operand: object) -> Column | None:
     ids = getattr(getattr(operand, "type", None), "_ids", None)
     return ids if isinstance(ids, Column) else None

@@ -12,13 +12,8 @@ from django.db.models import signals
 from . import _native
 from ._column import BINARY_COLLATIONS, Column, ColumnForm
 from ._django_checks import check_project
-from ._django_lookups import (
-    generic_relations,
-    guard_generic_joins,
-    join_fault,
-    register_lookups,
-    without_wrapper,
-)
+from ._django_expressions import watch_expressions, with_stored_ids
+from ._django_lookups import generic_relations, guard_generic_joins, join_fault, register_lookups
 from ._django_migrations import fill_rows_in_migrations
 from ._django_values import IdFormField, MalformedIdError, printable
 from ._errors import InvalidIdError, OutOfRangeError, SpecError
@@ -32,6 +27,13 @@ if TYPE_CHECKING:
     _Field = models.Field[Any, Any]
 else:
     _Field = models.Field
+
+
+class _NotANumber(str):
+    """Django applies int() to an expression whose internal type ends in "IntegerField"."""
+
+    def endswith(self, *_: object) -> bool:
+        return False
 
 
 class IdField(_Field):
@@ -129,7 +131,7 @@ class IdField(_Field):
         return [
             checks.Warning(f"A query that joins it raises: {fault}.", obj=each, id="sortid.W002")
             for each in relations
-            if not each.check() and (fault := join_fault(each))
+            if not each.check() and (fault := join_fault(each, may_connect=False))
         ]
 
     def _check_many_to_many(self) -> list[checks.CheckMessage]:
@@ -154,7 +156,7 @@ class IdField(_Field):
 
         This is the only one that no database backend takes to mean a type of column.
         """
-        return "CommaSeparatedIntegerField"
+        return _NotANumber("CommaSeparatedIntegerField")
 
     def formfield(self, *arguments: Any, **options: Any) -> Any:
         if not arguments and self.choices is None:
@@ -210,9 +212,8 @@ class IdField(_Field):
         return str(stored) if as_text else stored
 
     def get_db_prep_save(self, value: object, connection: BaseDatabaseWrapper) -> Any:
-        value = without_wrapper(self, value)
         if hasattr(value, "as_sql"):
-            return value
+            return with_stored_ids(self, value)
         return self.get_db_prep_value(self.get_prep_value(value), connection, prepared=True)
 
     def from_db_value(self, value: object, expression: object, connection: object) -> Any:
@@ -256,6 +257,7 @@ def _teach_django_filter() -> None:
 
 
 register_lookups(IdField)
+watch_expressions()
 checks.register(check_project)
 signals.class_prepared.connect(guard_generic_joins)
 signals.pre_migrate.connect(fill_rows_in_migrations)

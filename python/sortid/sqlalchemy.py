@@ -11,6 +11,8 @@ from sqlalchemy.sql.base import SchemaEventTarget
 from ._column import BINARY_COLLATIONS, Column, ColumnForm
 from ._forms import INTEGER_FORMS, value_type
 from ._native import Scheme
+from ._sqlalchemy_defaults import ProvisionalDefault, mark_unstated
+from ._sqlalchemy_literals import watch_expressions
 from ._sqlalchemy_operators import ARITHMETIC, IdComparator
 
 __all__ = ["IdType", "id_column"]
@@ -18,6 +20,7 @@ __all__ = ["IdType", "id_column"]
 _SOURCES = (schema.ForeignKey, schema.FetchedValue, schema.DefaultGenerator)
 _DEFAULTS = ("default", "default_factory", "insert_default", "server_default")
 
+watch_expressions()
 if find_spec("alembic"):
     import_module("sortid._alembic")
 
@@ -94,7 +97,7 @@ def id_column(
     """A mapped_column of IdType. Schema items, such as a ForeignKey, and options are passed on.
 
     Each inserted row gets a new id, unless the column is a foreign key, has a default of any kind,
-    or has nullable=True.
+    or is declared nullable and is neither the primary key nor unique.
     """
     if isinstance(column_form, SchemaEventTarget):
         items = (column_form, *items)
@@ -102,6 +105,9 @@ def id_column(
     column_type = IdType(spec, column_form)
     has_source = any(isinstance(item, _SOURCES) for item in items)
     has_default = any(options.get(name) is not None for name in _DEFAULTS)
-    if not (has_source or has_default or options.get("nullable") is True):
-        options.setdefault("insert_default", column_type.scheme)
-    return mapped_column(column_type, *items, **options)
+    if not (has_source or has_default):
+        options.setdefault("insert_default", ProvisionalDefault(column_type.scheme))
+    mapped = mapped_column(column_type, *items, **options)
+    if options.get("nullable") is not True:
+        mark_unstated(mapped.column)
+    return mapped

@@ -5,6 +5,7 @@ import random
 import uuid
 from datetime import timedelta
 from functools import cache
+from itertools import product
 
 import pytest
 import sqlalchemy as sa
@@ -113,6 +114,17 @@ def answers(session, Row, ids):
         "literal": key == sa.literal(ids[1]),
         "literals": key.in_([sa.literal(ids[1]), sa.literal(ids[3])]),
         "bindparam": key == sa.bindparam("wanted", ids[1]),
+        "literal first": sa.literal(ids[1]) == key,
+        "literal between": sa.literal(ids[1]).between(Row.parent_id, key),
+        "literal in a list": sa.literal(ids[0]).in_([key, Row.parent_id]),
+        "literal in a subquery": sa.literal(ids[0]).in_(sa.select(other.parent_id)),
+        "coalesced": sa.func.coalesce(Row.parent_id, ids[3]) == key,
+        "coalesced first": sa.func.coalesce(ids[1], key) == ids[1],
+        "nullif": sa.func.nullif(key, ids[1]).is_(None),
+        "case of ids": key == sa.case((Row.n == 1, ids[1]), else_=ids[2]),
+        "case first": sa.case((Row.n == 1, ids[1]), else_=ids[2]) == key,
+        "case by id": sa.case({ids[1]: 1, ids[2]: 2}, value=key) == 2,
+        "selected case": key.in_(sa.select(sa.case((other.n == 1, ids[1])).label("chosen"))),
         "null": Row.parent_id.is_(None),
         "distinct": Row.parent_id.is_distinct_from(ids[0]),
         "columns": key > Row.parent_id,
@@ -128,6 +140,8 @@ def answers(session, Row, ids):
     for name, query in {
         "coalesce": sa.select(sa.func.coalesce(Row.parent_id, key)),
         "case": sa.select(sa.case((Row.n == 0, sa.literal(ids[3], key.type)), else_=key)),
+        "bare coalesce": sa.select(sa.func.coalesce(Row.parent_id, ids[3])),
+        "bare case": sa.select(sa.case((Row.n == 0, ids[3]), else_=key)),
         "union": sa.union(sa.select(key).where(Row.n == 3), sa.select(key).where(Row.n == 1)),
     }.items():
         found[name] = sorted(map(ids.index, session.scalars(query)))
@@ -138,6 +152,12 @@ def answers(session, Row, ids):
         found[loader] = [({c.n for c in row.children}, {c.n for c in row.linked}) for row in rows]
     session.execute(sa.update(Row).where(key == ids[3]).values(parent_id=ids[1]))
     found["update"] = session.scalars(numbers.where(Row.parent_id == ids[1])).all()
+    for name, value in [
+        ("set", sa.literal(ids[2])),
+        ("move", sa.case({ids[3]: ids[2]}, value=key)),
+    ]:
+        session.execute(sa.update(Row).values(parent_id=value))
+        found[name] = session.scalars(numbers.where(Row.parent_id == ids[2])).all()
     return found
 
 
@@ -163,6 +183,7 @@ def test_a_column_behaves_as_uuid_does(engine, spec, column_form):
 
         text = str(kind.scheme.parse(ids[1]))
         assert numbers(Row.id.like(text)) == numbers(Row.id.ilike(text)) == [1]
+        assert numbers(Row.id.startswith(text)) == numbers(Row.id.contains(text)) == [1]
         assert numbers(Row.id.not_like(text)) == [0, 2, 3]
         for search in (
             lambda: Row.id.startswith(text[:-2]),
@@ -179,13 +200,13 @@ def test_a_column_behaves_as_uuid_does(engine, spec, column_form):
 
 
 @pytest.mark.parametrize("column_form", WIDE)
-@pytest.mark.parametrize("accept", ["", "accept=any"])
-@pytest.mark.parametrize("name", ["uuid7", "typeid prefix=user"])
+@pytest.mark.parametrize(
+    ("name", "accept"),
+    [("uuid6", ""), *product(["uuid7", "typeid prefix=user"], ["", "accept=any"])],
+)
 def test_a_table_of_uuid4_keys(engine, name, accept, column_form):
-    lenient, kind = (
-        IdType(f"{name} accept=any", column_form),
-        IdType(f"{name} {accept}", column_form),
-    )
+    lenient = IdType(f"{name.replace('uuid6', 'uuid7')} accept=any", column_form)
+    kind = IdType(f"{name} {accept}", column_form)
     bits = random.Random(4)
     old = [str(uuid.UUID(int=bits.getrandbits(128), version=4)) for _ in range(1000)]
     new = kind.scheme.many(20, DAYS[1])
@@ -223,9 +244,9 @@ def test_columns_of_two_forms_are_not_compared():
 def test_arithmetic_takes_plain_numbers(engine):
     plain, shifted = (sa.literal(21, IdType("snowflake", form)) for form in ("int", "shifted"))
     with engine.connect() as connection:
-        sums = sa.select(plain % 16, plain + -1, shifted + 1, shifted - 1)
-        assert tuple(connection.execute(sums).one()) == (5, 20, 22, 20)
-    for refused in (lambda: shifted % 16, lambda: 50 - shifted, lambda: shifted - shifted):
+        sums = sa.select(plain % 16, plain + -1, shifted + 1, shifted - 1, shifted - shifted)
+        assert tuple(connection.execute(sums).one()) == (5, 20, 22, 20, 0)
+    for refused in (lambda: shifted % 16, lambda: 50 - shifted, lambda: shifted - plain):
         with pytest.raises(sortid.UnsupportedError):
             refused()
 
@@ -256,6 +277,98 @@ def test_id_column_makes_an_id_only_where_nothing_else_is_meant():
     assert key != token and len(key) == len(token) == 26
     assert rest == [None, None, None, given, given]
     assert len(Row.__table__.foreign_keys) == 2
+
+
+def test_id_column_reads_the_annotation_and_the_table():
+    class Base(orm.DeclarativeBase):
+        pass
+
+    class Common:
+        id: orm.Mapped[str | None] = id_column("ulid", primary_key=True)
+        optional: orm.Mapped[str | None] = id_column("ulid")
+        public: orm.Mapped[str | None] = id_column("ulid", unique=True)
+        also_public = id_column("ulid", unique=True, nullable=True)
+        required: orm.Mapped[str] = id_column("ulid")
+        bare = id_column("ulid")
+        parent = id_column("ulid")
+
+    class Child(Common, Base):
+        __tablename__ = "children"
+        __table_args__ = (sa.ForeignKeyConstraint(["parent"], ["rows.id"]),)
+
+    class Row(Common, Base):
+        __tablename__ = "rows"
+        favourite = orm.mapped_column(IdType("ulid"))
+        __table_args__ = (
+            sa.ForeignKeyConstraint(
+                ["id", "favourite"], ["children.parent", "children.id"], use_alter=True
+            ),
+        )
+
+    class Special(Row):
+        extra: orm.Mapped[str | None] = id_column("ulid")
+
+    class Twin(Base):
+        __tablename__ = "twins"
+        id = id_column("ulid", primary_key=True)
+        __table_args__ = (sa.ForeignKeyConstraint(["id"], ["rows.id"]),)
+
+    def empty(row):
+        session.add(row)
+        session.flush()
+        found = session.execute(sa.select(row.__table__)).one()._mapping
+        return {name for name, value in found.items() if value is None}
+
+    engine = alchemy_engine("sqlite")
+    Base.metadata.create_all(engine)
+    with orm.Session(engine) as session:
+        assert empty(Child()) == {"optional", "parent"}
+        assert empty(Special()) == {"optional", "favourite", "extra"}
+    engine.dispose()
+    assert Twin.__table__.c.id.default is None
+    assert Row.__table__.c.bare.nullable is True
+
+
+@pytest.mark.parametrize("cache_size", [0, 50])
+def test_a_statement_that_is_reused_takes_each_id(cache_size):
+    table = sa.Table("row", sa.MetaData(), sa.Column("id", IdType("ulid", "bytes")))
+    key, ids = table.c.id, sortid.ulid.many(3)
+
+    def statements(wanted):
+        yield sa.select(key).where(sa.literal(wanted) == key)
+        yield sa.select(key).where(key == sa.case((sa.true(), wanted)))
+        yield sa.lambda_stmt(lambda: sa.select(key).where(sa.func.coalesce(wanted, key) == key))
+        yield sa.lambda_stmt(lambda: sa.select(key).where(key == wanted))
+        shared = sa.literal(wanted)
+        yield sa.select(key).where(shared == key, shared == sa.literal_column(f"'{wanted}'"))
+        yield sa.lambda_stmt(lambda: sa.select(key).where(key == sa.case((sa.true(), wanted))))
+
+    with sa.create_engine("sqlite://", query_cache_size=cache_size).begin() as connection:
+        table.create(connection)
+        connection.execute(table.insert(), [{"id": id} for id in ids])
+        for id in ids:
+            assert [connection.scalars(each).all() for each in statements(id)] == [[id]] * 6
+
+
+def test_named_parameters_take_the_column_type():
+    kind = IdType("ulid", "bytes")
+    table = sa.Table("row", sa.MetaData(), sa.Column("id", kind), sa.Column("other", kind))
+    old, new = sa.bindparam("old"), sa.bindparam("new")
+    first, second, third = sortid.ulid.many(3)
+    with sa.create_engine("sqlite://").begin() as connection:
+        table.create(connection)
+        connection.execute(table.insert().values(id=new), [{"new": first}, {"new": second}])
+        move = table.update().where(sa.func.coalesce(table.c.other, table.c.id, old) == old)
+        pairs = [{"old": first, "new": third}, {"old": second, "new": first}]
+        connection.execute(move.values(other=new), pairs)
+        assert connection.execute(sa.select(table)).all() == [(first, third), (second, first)]
+
+
+def test_what_is_no_id_stays_as_it_is_beside_ids():
+    key = sa.literal("01ARZ3NDEKTSV4RRFFQ69G5FAV", IdType("ulid"))
+    query = sa.select(sa.case((sa.true(), "none"), else_=key), sa.func.coalesce("", key))
+    with sa.create_engine("sqlite://").connect() as connection:
+        assert connection.execute(query).one() == ("none", "")
 
 
 def test_a_bound_list_is_converted_and_a_uuid_meets_its_text():

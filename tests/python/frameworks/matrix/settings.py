@@ -57,7 +57,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
 }
-SILENCED_SYSTEM_CHECKS = ["sortid.W002"]
+SILENCED_SYSTEM_CHECKS = ["sortid.W002", "sortid.W003"]
 ROOT_URLCONF = "pairs.urls"
 STATIC_URL = "static/"
 SECRET_KEY = "test"

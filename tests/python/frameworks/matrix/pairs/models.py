@@ -16,6 +16,7 @@ PAIRS = [
     *product(["tsid"], NARROW, ["int", "signed", "shifted", "text", "bytes"]),
     *product(["ulid"], WIDE, ["uuid", "text", "bytes"]),
     *product(["uuid7 accept=any", "typeid prefix=user accept=any"], ["text"], WIDE[1:]),
+    ("uuid6", "text", "bytes"),
     ("uuid7", "uuid", "uuid"),
     ("snowflake worker=1 state=none", "text", "int"),
 ]
@@ -74,6 +75,26 @@ class Label(models.Model):
 class Parcel(models.Model):
     id = IdField("ulid", column_form="uuid", primary_key=True)
     labels = GenericRelation(Label)
+
+
+class Plain(models.Model):
+    """Built-in fields that hold ids."""
+
+    text = models.CharField(max_length=64, null=True)
+    int = models.BigIntegerField(null=True)
+    uuid = models.UUIDField(null=True)
+    bytes = models.BinaryField(null=True)
+
+
+class Stamp(models.Model):
+    content_type = models.ForeignKey(ContentType, models.CASCADE)
+    object_id = models.BinaryField()
+    subject = GenericForeignKey()
+
+
+class Letter(models.Model):
+    id = IdField("ulid form=bytes", primary_key=True)
+    stamps = GenericRelation(Stamp)
 
 
 class Account(models.Model):

@@ -4,15 +4,19 @@ import json
 import os
 import pickle
 import re
+import warnings
+from types import SimpleNamespace
 
 from django import forms
+from django.contrib import admin
 from django.contrib.auth.models import User
 from django.core import serializers
 from django.core.exceptions import ValidationError
 from django.db import connections, transaction
-from django.db.models import F, OuterRef, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Case, F, OuterRef, Subquery, Value, When
+from django.db.models.functions import Coalesce, NullIf
 from django.test import TestCase
+from rest_framework.filters import SearchFilter
 from settings import Router
 
 import sortid
@@ -91,6 +95,53 @@ class Pairs(OnEachDatabase):
 
         self.compare(observation, [*"bbb", "", "ac", *"ab", "bc", *"bb", "ac", *"bbaca"])
 
+    def test_an_id_inside_an_expression(self):
+        def observation(model, a, b, c):
+            rows, only_b = model.objects, Case(When(name="b", then=Value(b.pk)))
+            first = Coalesce("other", Value(c.pk))
+            mixed = Case(When(name="a", then=Value(c.pk)), default="other")
+            found = [
+                rows.filter(pk=first),
+                rows.filter(pk=only_b),
+                rows.filter(pk__in=[only_b, Value(c.pk)]),
+                rows.filter(pk__in=rows.annotate(chosen=only_b).values("chosen")),
+                rows.filter(parent=Coalesce(Value(None), Value(a.pk))),
+                rows.alias(chosen=only_b).filter(chosen=F("pk")),
+                rows.alias(chosen=mixed).filter(chosen=c.pk),
+                rows.alias(chosen=NullIf("pk", Value(a.pk))).filter(chosen=None),
+            ]
+            seen = [*map(names, found), rows.annotate(chosen=first).get(name="a").chosen == c.pk]
+            rows.update(other=only_b, parent=only_b)
+            return [*seen, names(rows.filter(other=b.pk, parent=b))]
+
+        self.compare(observation, ["c", "b", "bc", *"bbbaa", True, "b"])
+
+    def test_a_query_is_pickled(self):
+        def observation(model, a, b, c):
+            found = model.objects.filter(pk__in=[a.pk, b.pk], pk__gt=a.pk, pk__iexact=text(b))
+            return names(pickle.loads(pickle.dumps(found)).all())
+
+        self.compare(observation, "b", only="default")
+
+    def test_a_search_finds_a_whole_id_or_another_field(self):
+        def observation(model, a, b, c):
+            rows, seen = model.objects.all(), set()
+            rows.filter(name="c").update(name="Zoë")
+            for entry in ["id", "^id", "=id", *(["id__exact"] if model.pair else [])]:
+                options = admin.ModelAdmin(model, admin.site)
+                options.search_fields = [entry, "name"]
+                for term, name in ((text(b), "b"), ("Zoë", "Zoë")):
+                    request = SimpleNamespace(query_params={"search": term})
+                    seen.add(names(options.get_search_results(None, rows, term)[0]) == name)
+                    if entry != "id__exact":  # REST framework would take the term for an id
+                        found = SearchFilter().filter_queryset(request, rows, options)
+                        seen.add(names(found) == name)
+            return seen
+
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* only a whole id")
+            self.compare(observation, {True})
+
     def test_a_part_of_an_id(self):
         def observation(model, a, b, c):
             parts = {
@@ -103,20 +154,20 @@ class Pairs(OnEachDatabase):
                 "regex": text(b)[-8:] + "$",
                 "iregex": text(b)[-8:].swapcase() + "$",
             }
-            rows = model.objects
-            return all(b in rows.filter(**{f"id__{name}": part}) for name, part in parts.items())
+            with warnings.catch_warnings(record=True) as said:
+                warnings.simplefilter("always")
+                found = [b in model.objects.filter(**{f"id__{n}": p}) for n, p in parts.items()]
+            warned = sum("only a whole id" in str(each.message) for each in said)
+            return (sum(found), warned) == ((8, 0) if model.is_legible else (0, 8))
 
-        self.compare(observation, True, refused=lambda model: not model.is_legible)
+        self.compare(observation, True)
 
     def test_a_whole_id_as_a_pattern(self):
-        def is_number(model):
-            form = model.pair[1]
-            return not model.is_legible and form in ("int", "signed", "shifted", "base36")
-
         def observation(model, a, b, c):
-            return names(model.objects.filter(id__icontains=text(b)))
+            terms = text(b), Value(text(b))
+            return [names(model.objects.filter(id__icontains=term)) for term in terms]
 
-        self.compare(observation, "b", refused=is_number)
+        self.compare(observation, ["b", "b"])
 
     def test_relations(self):
         def observation(model, a, b, c):

@@ -1,6 +1,7 @@
 """What has no counterpart in UUIDField: checks, schemas, old keys and migrations."""
 
 import random
+import warnings
 from datetime import datetime, timedelta, timezone
 from uuid import UUID
 
@@ -9,6 +10,8 @@ from django.core import checks
 from django.db import connections, migrations, models
 from django.db.migrations.state import ProjectState
 from django.db.migrations.writer import MigrationWriter
+from django.db.models import F, OuterRef, Subquery, Value
+from django.db.models.functions import Cast, Coalesce
 from django.test import TransactionTestCase
 from django.urls import reverse
 from drf_spectacular.drainage import GENERATOR_STATS
@@ -16,7 +19,7 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework import generics, serializers
 
 import sortid
-from pairs.models import MODELS, Account, Label, Note, Parcel, Profile
+from pairs.models import MODELS, Account, Label, Letter, Note, Parcel, Plain, Profile, Stamp
 from pairs.test_pairs import OnEachDatabase
 from pairs.urls import router, serializer_for
 from sortid.django import IdField
@@ -75,21 +78,22 @@ class Project(OnEachDatabase):
         for each in kept:
             del each.Meta
 
-    def test_a_search_for_parts_is_refused_at_start_up(self):
+    def test_a_search_for_parts_is_a_warning_at_start_up(self):
         site = admin.AdminSite()
         site.register(SHIFTED, search_fields=["id", "parent__id__exact", "=other", "name"])
         self.addCleanup(site.unregister, SHIFTED)
-        hints = [
-            each.hint.split("'")[1] for each in checks.run_checks() if each.id == "sortid.E002"
-        ]
-        self.assertEqual(hints, ["=id", "=parent__id"])
+        site_admin = type(site.get_model_admin(SHIFTED))
+        found = checks.run_checks()
+        self.assertEqual([each for each in found if each.is_serious()], [])
+        hints = [each.hint.split("'")[1] for each in found if each.obj is site_admin]
+        self.assertEqual(hints, ["=id"])
 
     def test_search_fields_may_be_a_property(self):
         class View(generics.ListAPIView):
             queryset = SHIFTED.objects.all()
             search_fields = property(lambda view: view.request.GET.getlist("by"))
 
-        self.assertEqual(reported("sortid.E002"), set())
+        self.assertNotIn(View, [each.obj for each in checks.run_checks()])
 
     def test_a_generic_relation_that_cannot_join_is_reported(self):
         for model in MODELS.values():
@@ -105,6 +109,85 @@ class Project(OnEachDatabase):
         for others in (NUMBERS.objects.values("pk"), Note.objects.values("object_id")):
             with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='shifted'"):
                 SHIFTED.objects.filter(pk__in=others).count()
+
+    def test_a_plain_field_finds_ids_or_is_refused(self):
+        for alias in self.aliases():
+            native = connections[alias].features.has_native_uuid_field
+            for field, pair, finds in [
+                ("text", ("ulid", "text", "text"), True),
+                ("text", ("ulid", "text", "uuid"), False),
+                ("text", ("ulid", "text", "bytes"), False),
+                ("text", ("tsid", "text", "int"), False),
+                ("int", ("tsid", "int", "signed"), True),
+                ("int", ("tsid", "int", "shifted"), False),
+                ("int", ("tsid", "int", "text"), False),
+                ("uuid", ("uuid7", "uuid", "uuid"), native),
+                ("uuid", ("ulid", "uuid", "text"), None),
+                ("bytes", ("ulid", "bytes", "bytes"), True),
+                ("bytes", ("ulid", "bytes", "uuid"), False),
+            ]:
+                rows, plain = MODELS[pair].objects, Plain.objects
+                row = rows.create()
+                rows.create(parent=row)
+                plain.create(**{field: row.pk})
+                key = Subquery(rows.filter(pk=row.pk).values("pk"))
+                for query in [
+                    plain.filter(**{f"{field}__in": rows.values("pk")}),
+                    plain.filter(**{field: key}),
+                    plain.alias(key=key).filter(**{f"{field}__range": (F("key"), F("key"))}),
+                    plain.filter(pk__in=plain.filter(**{field: key}).filter(pk=OuterRef("pk"))),
+                    rows.filter(pk__in=plain.values(field)),
+                    rows.filter(parent__in=plain.values(field)),
+                ]:
+                    with self.subTest(database=alias, field=field, pair=pair):
+                        if finds:
+                            self.assertEqual(query.count(), 1)
+                        else:
+                            with self.assertRaisesRegex(sortid.UnsupportedError, "column_form"):
+                                query.count()
+                plain.all().delete()
+
+    def test_a_plain_field_may_hold_what_the_column_stores(self):
+        for _ in self.aliases():
+            numbers, texts = MODELS["tsid", "text", "int"], MODELS["ulid", "uuid", "text"]
+            ulid = sortid.ulid()
+            Plain.objects.create(int=KEY, text=ulid)
+            numbers.objects.create(pk=sortid.scheme("tsid form=int").parse(KEY))
+            SHIFTED.objects.create(pk=KEY + 2**63)
+            texts.objects.create(pk=sortid.ulid.parse(ulid))
+            stored = SHIFTED.objects.values(stored=Cast("pk", models.BigIntegerField()))
+            with warnings.catch_warnings():
+                warnings.simplefilter("error")
+                for keys in (numbers.objects.values("pk"), stored):
+                    self.assertEqual(Plain.objects.filter(int__in=keys).count(), 1)
+            with self.assertWarnsRegex(RuntimeWarning, "stores"):
+                found = Plain.objects.filter(text__in=texts.objects.values("pk")).count()
+            self.assertEqual(found, 1)
+
+    def test_a_generic_relation_joins_through_bytes(self):
+        letter = Letter.objects.create()
+        stamp = Stamp.objects.create(subject=letter)
+        self.assertEqual(Letter.objects.get(stamps__id=stamp.id), letter)
+
+    def test_an_aggregate_of_ids_is_an_id(self):
+        for _ in self.aliases():
+            for pair in [("ulid", "text", "text"), ("tsid", "text", "shifted")]:
+                rows = MODELS[pair].objects
+                last = [rows.create().pk for _ in range(2)][1]
+                self.assertEqual(rows.aggregate(last=models.Max("pk")), {"last": last})
+
+    def test_an_id_may_stand_beside_other_text(self):
+        for _ in self.aliases():
+            rows = MODELS["ulid", "text", "text"].objects
+            row = rows.create(name="a")
+            for default in (Value(""), "name"):
+                chosen = models.Case(models.When(name="a", then=Value(row.pk)), default=default)
+                self.assertEqual(rows.get(pk=chosen), row)
+
+    def test_an_id_is_not_mixed_with_stored_text(self):
+        first = Coalesce("id", Value(sortid.ulid()), output_field=models.CharField())
+        with self.assertRaisesRegex(sortid.UnsupportedError, "output_field"):
+            list(Parcel.objects.annotate(first=first))
 
     def test_the_schema_is_clean_and_says_string(self):
         name = NUMBERS._meta.model_name
@@ -133,6 +216,16 @@ class Project(OnEachDatabase):
                 for start, expected in [(None, new), (now + timedelta(days=1), [])]:
                     self.assertCountEqual(rows.filter(id__time_range=(start, None)), expected)
 
+    def test_a_time_range_of_uuid6_leaves_out_other_versions(self):
+        model, day = MODELS["uuid6", "text", "bytes"], datetime(2025, 3, 1, tzinfo=timezone.utc)
+        keys = [sortid.uuid6.min_for_time(day), *sortid.uuid6.many(300, day)]
+        others = [UUID(int=keys[0].int ^ bits << 76).bytes for bits in range(1, 16)]
+        for _ in self.aliases():
+            rows = model.objects
+            rows.bulk_create(model(pk=key) for key in [*map(str, keys), *map(Value, others)])
+            self.assertEqual(rows.count(), 316)
+            self.assertEqual(rows.filter(id__time_range=(None, None)).count(), 301)
+
     def test_a_scheme_is_a_default_in_a_migration(self):
         source, imports = MigrationWriter.serialize(models.UUIDField(default=sortid.uuid7))
         self.assertIn("import sortid", imports)
@@ -157,6 +250,24 @@ class Migrations(TransactionTestCase):
         with connections["default"].schema_editor() as editor:
             migration.apply(ProjectState(), editor)
         self.assertIn("later_pair", connections["default"].introspection.table_names())
+
+    def test_a_key_is_added_to_a_table_of_one_row(self):
+        state = ProjectState()
+
+        def apply(*operations):
+            migration = migrations.Migration("step", "later")
+            migration.operations = operations
+            with connections["default"].schema_editor() as editor:
+                migration.apply(state, editor)
+            return state.apps.get_model("later.Single").objects
+
+        columns = [("id", models.AutoField(primary_key=True)), ("n", models.IntegerField())]
+        apply(migrations.CreateModel("Single", columns)).create(n=1)
+        rows = apply(
+            migrations.RemoveField("Single", "id"),
+            migrations.AddField("Single", "key", IdField("ulid", primary_key=True)),
+        )
+        self.assertTrue(sortid.ulid.is_valid(rows.values_list("key", flat=True).get()))
 
     def test_each_existing_row_gets_its_own_id(self):
         def token(**options):

@@ -21,7 +21,7 @@ for model in [Reference, *MODELS.values()]:
     admin.site.register(
         model,
         list_display=["id", "other"],
-        search_fields=["id" if model.is_legible else "=id", "name"],
+        search_fields=["id", "name"],
         inlines=[inline],
     )
     view = {
