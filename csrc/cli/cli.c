@@ -22,11 +22,16 @@
 #include "io/utf16.c"
 
 #include "annotate/annotate_csv.c"
-#include "annotate/annotate_json.c"
+#include "annotate/annotate_log.c"
 #include "annotate/annotate_ruined.c"
 #include "annotate/csv.c"
 #include "annotate/csv_header.c"
 #include "annotate/csv_names.c"
+#include "annotate/edits.c"
+#include "annotate/json_members.c"
+#include "annotate/json_names.c"
+#include "annotate/json_walk.c"
+#include "annotate/links.c"
 #include "annotate/marker.c"
 
 #include "commands/annotate.c"

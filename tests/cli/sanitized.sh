@@ -13,7 +13,7 @@ build_sanitized() {
     compile_sanitized -std=c11 "$ROOT/csrc/cli/main.c" cli.o core.o -o sortid
     for target in annotate times; do
         compile_sanitized -std=c11 -fsanitize=fuzzer "$ROOT/tests/cli/fuzz/$target.c" cli.o core.o \
-            -Wl,--wrap=read,--wrap=write -o "fuzz-$target"
+            -Wl,--wrap=read,--wrap=write,--wrap=poll -o "fuzz-$target"
     done
 }
 

@@ -19,10 +19,26 @@ typedef struct cli_marker {
 void cli_marker_start(cli_marker *marker, const sortid_scheme *scheme);
 /* Whether the first reading of an id leaves no doubt about its time. */
 bool cli_is_sure(const sortid_match *matches, size_t count);
+
+/* A search through one span of text. Set `marker` and `text`, and the rest to zeros. */
+typedef struct cli_id_search {
+    const cli_marker *marker;
+    cli_text text;
+    size_t at;
+    cli_text word; /* whose pieces are being tried */
+    size_t piece;
+} cli_id_search;
+
+typedef struct cli_dated_id {
+    const char *start;
+    const char *end;
+    sortid_time time;
+} cli_dated_id;
+
+/* The next id to mark. Logs and JSON get all their ids from here. */
+bool cli_next_id(cli_id_search *search, cli_dated_id *id);
 /* Whether all of `word` is an id to mark. */
 bool cli_marks_word(const cli_marker *marker, cli_text word, sortid_time *time);
-/* Copies `text` to the output, with the time in brackets after each id. */
-void cli_mark_text(const cli_marker *marker, cli_text text);
 void cli_print_time(const char *before, sortid_time time, const char *after);
 
 /* ---- annotate_ruined.c ---- */
@@ -30,17 +46,10 @@ void cli_print_time(const char *before, sortid_time time, const char *after);
 /* Fills `why` if `line` holds a float of the size of the scheme's ids. */
 bool cli_find_ruined(const cli_marker *marker, cli_text line, sortid_error *why);
 
-/* ---- annotate_json.c ---- */
+/* ---- annotate_log.c ---- */
 
-/* Room that is kept from line to line. Start with zeros, and free `names`. */
-typedef struct cli_json_names {
-    cli_text *names;
-    size_t count;
-    size_t cap;
-} cli_json_names;
-
-/* If `line` is JSON, copies it with times added so that it still is. Else writes nothing. */
-bool cli_mark_json(const cli_marker *marker, cli_text line, cli_json_names *names);
+/* Copies text and JSON. Returns the exit status, but for a failure of `input`. */
+int cli_annotate_log(const cli_marker *marker, cli_input *input);
 
 /* ---- annotate_csv.c ---- */
 

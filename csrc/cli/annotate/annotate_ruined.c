@@ -13,7 +13,7 @@ static bool has_size_of_id(const cli_marker *marker, const char *start, const ch
                            const char *fraction_end, size_t exponent) {
     char whole[WORD_DIGITS + 1];
     size_t len = (size_t)(point - start);
-    if (len + exponent > sizeof whole)
+    if (len + exponent < marker->shortest || len + exponent > sizeof whole)
         return false;
     memcpy(whole, start, len);
     for (size_t i = 1; i <= exponent; i++)

@@ -1,7 +1,30 @@
 /* Steps over JSON without building anything. Each function returns where its thing ends. */
 #pragma once
 
+#include <stdint.h>
+
 #include "../io/ascii.h"
+
+enum { CLI_JSON_UNIT_LENGTH = 6 };
+
+/* The value of the \uXXXX at `at`, or -1. */
+static inline int32_t cli_json_code_unit(const char *at, const char *end) {
+    if (end - at < CLI_JSON_UNIT_LENGTH || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    int32_t code = 0;
+    for (int i = 2; i < CLI_JSON_UNIT_LENGTH; i++) {
+        if (!cli_is_hex(at[i]))
+            return -1;
+        code = code * 16 + (cli_is_digit(at[i]) ? at[i] - '0' : cli_lower(at[i]) - 'a' + 10);
+    }
+    return code;
+}
+
+/* The first `byte` from `at` on, or `end`. */
+static inline const char *cli_find_byte(const char *at, const char *end, char byte) {
+    const char *found = memchr(at, byte, (size_t)(end - at));
+    return found ? found : end;
+}
 
 static inline const char *cli_json_spaces(const char *at, const char *end) {
     while (at < end && (*at == ' ' || *at == '\t'))

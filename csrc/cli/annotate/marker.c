@@ -82,10 +82,6 @@ static word_kind read_word(const cli_marker *marker, cli_text word, sortid_time 
     return likely || has_telling_shape(marker->info, word) ? WORD_TIMED_ID : WORD_OTHER;
 }
 
-bool cli_marks_word(const cli_marker *marker, cli_text word, sortid_time *time) {
-    return read_word(marker, word, time) == WORD_TIMED_ID;
-}
-
 void cli_print_time(const char *before, sortid_time time, const char *after) {
     char *start = cli_reserve(SORTID_TIME_SIZE + 16), *end = start;
     while (*before)
@@ -96,33 +92,25 @@ void cli_print_time(const char *before, sortid_time time, const char *after) {
     cli_commit((size_t)(end - start));
 }
 
-typedef struct text_copy {
-    const cli_marker *marker;
-    const char *start;
-    const char *end;
-    const char *copied; /* how far the output has come */
-} text_copy;
-
-/* Marks [start, end) if it is an id with a time. True if it is an id at all. */
-static bool try_word(text_copy *copy, const char *start, const char *end) {
-    sortid_time time = 0;
-    word_kind kind = read_word(copy->marker, (cli_text){start, (size_t)(end - start)}, &time);
+/* True if [start, end) is an id at all. Fills `id` if it has a time. */
+static bool try_word(const cli_id_search *search, const char *start, const char *end,
+                     cli_dated_id *id) {
+    word_kind kind = read_word(search->marker, cli_between(start, end), &id->time);
     if (kind == WORD_TIMED_ID) {
-        cli_write(copy->copied, (size_t)(end - copy->copied));
-        copy->copied = end;
-        cli_print_time(" [", time, "]");
+        id->start = start;
+        id->end = end;
     }
     return kind != WORD_OTHER;
 }
 
 /* The length of the tail of an escape that runs into a word: \n, \u0022, %2F, or a colour's 32m. */
-static size_t escape_tail(const text_copy *copy, cli_text word) {
-    if (word.start == copy->start)
+static size_t escape_tail(const cli_id_search *search, cli_text word) {
+    if (word.start == search->text.start)
         return 0;
     size_t digits = cli_count_digits(word);
     switch (word.start[-1]) {
     case '\\':
-        return word.start[0] == 'u' && word.len > 5 ? 5 : cli_is_one_of(word.start[0], "nrt");
+        return word.start[0] == 'u' && word.len > 5 ? 5 : cli_is_one_of(word.start[0], "bfnrt");
     case '%':
         return word.len > 2 && cli_is_hex(word.start[0]) && cli_is_hex(word.start[1]) ? 2 : 0;
     case '[':
@@ -133,58 +121,58 @@ static size_t escape_tail(const text_copy *copy, cli_text word) {
     }
 }
 
-static bool is_part_of_a_fraction(const text_copy *copy, const char *start, const char *end) {
+static bool is_part_of_a_fraction(const cli_id_search *search, const char *start, const char *end) {
     start += *start == '-';
-    return ((start - copy->start >= 2 && start[-1] == '.' && cli_is_digit(start[-2])) ||
-            (copy->end - end >= 2 && end[0] == '.' && cli_is_digit(end[1]))) &&
-           copy->marker->info && copy->marker->info->byte_size == sizeof(uint64_t);
+    return ((start - search->text.start >= 2 && start[-1] == '.' && cli_is_digit(start[-2])) ||
+            (cli_end(search->text) - end >= 2 && end[0] == '.' && cli_is_digit(end[1]))) &&
+           search->marker->info && search->marker->info->byte_size == sizeof(uint64_t);
 }
 
-/* Looks between hyphens and underscores, as in req-ID or job_ID_retry. */
-static void try_pieces(text_copy *copy, const char *word, const char *end) {
-    for (const char *start = word, *stop; start < end; start = stop + (stop < end)) {
-        for (stop = start; stop < end && *stop != '-' && *stop != '_';)
-            stop++;
-        bool whole = start == word;
-        if (stop - start == 8 && end - start >= UUID_LENGTH && *stop == '-') {
-            const char *last = start + UUID_LENGTH;
-            if ((last == end ? !whole : !cli_is_alphanumeric(*last)) &&
-                try_word(copy, start, last)) {
-                stop = last;
-                continue;
-            }
-        }
-        if (stop < end && *stop == '_' && (whole || start[-1] == '-')) {
-            const char *last = memchr(stop, '-', (size_t)(end - stop));
-            if ((last || !whole) && try_word(copy, start, last ? last : end)) {
-                stop = last ? last : end;
-                continue;
-            }
-        }
-        if (!(whole && stop == end))
-            try_word(copy, start, stop);
+/* Looks between hyphens and underscores, as in req-ID or job_ID_retry. Returns where it stopped. */
+static const char *try_piece(const cli_id_search *search, cli_dated_id *id) {
+    const char *start = search->word.start + search->piece, *end = cli_end(search->word);
+    const char *stop = start;
+    while (stop < end && *stop != '-' && *stop != '_')
+        stop++;
+    bool whole = search->piece == 0;
+    if (stop - start == 8 && end - start >= UUID_LENGTH && *stop == '-') {
+        const char *last = start + UUID_LENGTH;
+        if ((last == end ? !whole : !cli_is_alphanumeric(*last)) &&
+            try_word(search, start, last, id))
+            return last;
     }
+    if (stop < end && *stop == '_' && (whole || start[-1] == '-')) {
+        const char *last = memchr(stop, '-', (size_t)(end - stop));
+        if ((last || !whole) && try_word(search, start, last ? last : end, id))
+            return last ? last : end;
+    }
+    if (!(whole && stop == end))
+        try_word(search, start, stop, id);
+    return stop;
 }
 
-static void try_whole_and_pieces(text_copy *copy, const char *start, const char *end) {
-    if (is_part_of_a_fraction(copy, start, end) || try_word(copy, start, end))
+/* Leaves a word that is no id to be tried in pieces. */
+static void try_whole(cli_id_search *search, const char *start, const char *end, cli_dated_id *id) {
+    if (is_part_of_a_fraction(search, start, end))
         return;
-    cli_text word = {start, (size_t)(end - start)};
-    size_t tail = escape_tail(copy, word);
-    if (tail && try_word(copy, start + tail, end))
+    cli_text word = cli_between(start, end);
+    size_t tail = escape_tail(search, word);
+    if (try_word(search, start, end, id) || (tail && try_word(search, start + tail, end, id)))
         return;
     /* Without its sign, a negative number would be another id. */
     word = cli_after(word, tail);
     if (word.len && word.start[0] == '-' && cli_count_digits(cli_after(word, 1)) == word.len - 1)
         return;
-    try_pieces(copy, word.start, end);
+    search->word = word;
+    search->piece = 0;
 }
 
-void cli_mark_text(const cli_marker *marker, cli_text text) {
-    text_copy copy = {marker, text.start, text.start + text.len, text.start};
+static bool try_next_word(cli_id_search *search, cli_dated_id *id) {
+    const cli_marker *marker = search->marker;
+    cli_text text = search->text;
     const unsigned char *bytes = (const unsigned char *)text.start;
     /* A long enough word must cover at + shortest - 1, so most bytes are never looked at. */
-    for (size_t at = 0; at + marker->shortest <= text.len;) {
+    for (size_t at = search->at; at + marker->shortest <= text.len;) {
         size_t end = at + marker->shortest, start = end;
         while (start > at && marker->in_word[bytes[start - 1]])
             start--;
@@ -194,8 +182,28 @@ void cli_mark_text(const cli_marker *marker, cli_text text) {
         }
         while (end < text.len && marker->in_word[bytes[end]])
             end++;
-        try_whole_and_pieces(&copy, text.start + start, text.start + end);
-        at = end + 1;
+        search->at = end + 1;
+        try_whole(search, text.start + start, text.start + end, id);
+        return true;
     }
-    cli_write(copy.copied, (size_t)(copy.end - copy.copied));
+    return false;
+}
+
+bool cli_next_id(cli_id_search *search, cli_dated_id *id) {
+    for (id->start = NULL; !id->start;) {
+        if (search->piece + search->marker->shortest <= search->word.len)
+            search->piece = (size_t)(try_piece(search, id) - search->word.start) + 1;
+        else if (!try_next_word(search, id))
+            return false;
+    }
+    return true;
+}
+
+bool cli_marks_word(const cli_marker *marker, cli_text word, sortid_time *time) {
+    cli_id_search search = {.marker = marker, .text = word};
+    cli_dated_id id;
+    if (!cli_next_id(&search, &id) || id.start != word.start || id.end != cli_end(word))
+        return false;
+    *time = id.time;
+    return true;
 }

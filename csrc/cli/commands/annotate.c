@@ -1,29 +1,7 @@
 #include "../annotate/annotate.h"
 
-#include <stdlib.h>
-
 #include "../io/pasted.h"
-#include "../io/tally.h"
 #include "command.h"
-
-static int annotate_log(const cli_marker *marker, cli_input *input) {
-    cli_json_names names = {NULL, 0, 0};
-    cli_tally tally = {0, 0, false};
-    sortid_error why;
-    cli_text line;
-    size_t ending;
-    cli_print(input->has_bom ? CLI_BOM : "");
-    while (cli_input_line(input, &line, &ending)) {
-        if (!cli_mark_json(marker, line, &names))
-            cli_mark_text(marker, line);
-        cli_write(line.start + line.len, ending);
-        tally.seen++;
-        if (cli_find_ruined(marker, line, &why))
-            cli_tally_bad(&tally, input->line - 1, why.message);
-    }
-    free(names.names);
-    return cli_tally_finish(&tally, "lines");
-}
 
 /* UTF-16 that was cut in the middle of a character still loses no byte. */
 static int copy_stray_byte(cli_input *input) {
@@ -49,7 +27,7 @@ int cli_run_annotate(const sortid_scheme *scheme, const cli_arguments *arguments
         if (column)
             status = cli_annotate_csv(&marker, &input, column);
         else
-            status = annotate_log(&marker, &input);
+            status = cli_annotate_log(&marker, &input);
         if (copy_stray_byte(&input) != CLI_OK)
             status = CLI_FAILED;
     }

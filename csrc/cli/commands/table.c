@@ -42,11 +42,11 @@ static const cli_command command_table[] = {
         .name = "annotate",
         .usage = "[FILE] [--scheme SPEC] [--column NAME]",
         .summary = "Copy a log or a CSV file, adding each id's time",
-        .details = "In a log, the time follows the id in brackets. In a line of JSON, a member\n"
+        .details = "In a log, the time follows the id in brackets. In any JSON, a member\n"
                    "that holds an id is followed by a new one, NAME_time. With --column the\n"
                    "input is CSV and gains a last column, NAME_time. No other byte changes.\n"
                    "Without --scheme only unmistakable ids are marked, so numbers need one.\n"
-                   "A line or CSV row may hold 16 MiB, and a cell 1 MiB.\n",
+                   "A line of text or a CSV row may hold 16 MiB, and a cell 1 MiB.\n",
         .examples = "  sortid annotate app.log\n"
                     "  tail app.log | sortid annotate --scheme discord\n"
                     "  sortid annotate orders.csv --column id --scheme druuid > dated.csv\n",

@@ -19,6 +19,14 @@ static inline cli_text cli_after(cli_text text, size_t count) {
     return (cli_text){text.start + count, text.len - count};
 }
 
+static inline cli_text cli_between(const char *start, const char *end) {
+    return (cli_text){start, (size_t)(end - start)};
+}
+
+static inline const char *cli_end(cli_text text) {
+    return text.start + text.len;
+}
+
 static inline bool cli_is_digit(char c) {
     return c >= '0' && c <= '9';
 }

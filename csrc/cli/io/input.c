@@ -145,29 +145,53 @@ static size_t find_line_end(cli_input *input, size_t from) {
     return cr ? (size_t)(cr - input->window.start) : input->without_lf;
 }
 
-bool cli_input_line(cli_input *input, cli_text *line, size_t *ending) {
-    cli_text *window = &input->window;
+static bool stays_idle(const cli_input *input, int patience_ms) {
+    cli_flush();
+    return !input->ended && !cli_system_has_input(input->fd, patience_ms);
+}
+
+cli_peek cli_input_peek(cli_input *input, int patience_ms, cli_text *line, size_t *ending) {
+    const cli_text *window = &input->window;
     size_t len = 0;
     if (input->failed)
-        return false;
+        return CLI_PEEK_END;
     for (;;) {
         len = find_line_end(input, len);
-        if (len > CLI_LINE_MAX)
-            return cli_input_refuse(input, input->line, "longer than the limit of 16 MiB a line");
+        if (len > CLI_LINE_MAX) {
+            *line = (cli_text){window->start, CLI_LINE_MAX};
+            *ending = 0;
+            return CLI_PEEK_LONG;
+        }
         /* A last CR may be the first half of CRLF. */
         if (len + 1 < window->len || (len < window->len && window->start[len] == '\n'))
             break;
+        if (patience_ms && stays_idle(input, patience_ms))
+            return CLI_PEEK_IDLE;
         if (cli_input_more(input))
             continue;
         if (!input->ended || window->len == 0)
-            return false;
+            return CLI_PEEK_END;
         break;
     }
     *line = (cli_text){window->start, len};
     *ending = cli_ending_length(cli_after(*window, len));
-    size_t taken = len + *ending;
-    *window = cli_after(*window, taken);
-    input->without_lf = input->without_lf > taken ? input->without_lf - taken : 0;
+    return CLI_PEEK_LINE;
+}
+
+void cli_input_take(cli_input *input, size_t len) {
+    input->window = cli_after(input->window, len);
+    input->without_lf = input->without_lf > len ? input->without_lf - len : 0;
+}
+
+bool cli_input_refuse_long_line(cli_input *input) {
+    return cli_input_refuse(input, input->line, "longer than the limit of 16 MiB a line");
+}
+
+bool cli_input_line(cli_input *input, cli_text *line, size_t *ending) {
+    cli_peek found = cli_input_peek(input, 0, line, ending);
+    if (found != CLI_PEEK_LINE)
+        return found == CLI_PEEK_LONG && cli_input_refuse_long_line(input);
+    cli_input_take(input, line->len + *ending);
     input->line++;
     return true;
 }

@@ -36,5 +36,13 @@ bool cli_input_more(cli_input *input);
  * bytes lies just after it, and its number is input->line - 1. */
 bool cli_input_line(cli_input *input, cli_text *line, size_t *ending);
 
+typedef enum cli_peek { CLI_PEEK_LINE, CLI_PEEK_LONG, CLI_PEEK_IDLE, CLI_PEEK_END } cli_peek;
+
+/* The same without taking the line, or of a line that is too long its first CLI_LINE_MAX bytes.
+ * With a `patience_ms` other than 0, it waits no longer than that for more input. */
+cli_peek cli_input_peek(cli_input *input, int patience_ms, cli_text *line, size_t *ending);
+void cli_input_take(cli_input *input, size_t len);
+bool cli_input_refuse_long_line(cli_input *input);
+
 /* Reports a failure that ends the reading, and returns false. */
 bool cli_input_refuse(cli_input *input, uint64_t line, const char *reason);

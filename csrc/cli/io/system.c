@@ -38,6 +38,12 @@ static int settle_error(int fd, bool writing) {
     return writing && _doserrno == ERROR_NO_DATA ? EPIPE : errno;
 }
 
+bool cli_system_has_input(int fd, int wait_ms) {
+    (void)fd;
+    (void)wait_ms;
+    return true;
+}
+
 bool cli_system_is_terminal(int fd) {
     DWORD mode;
     return GetConsoleMode((HANDLE)_get_osfhandle(fd), &mode);
@@ -134,6 +140,11 @@ static int settle_error(int fd, bool writing) {
     if (writing && errno == ECONNRESET)
         return EPIPE;
     return errno == EINTR ? 0 : errno;
+}
+
+bool cli_system_has_input(int fd, int wait_ms) {
+    struct pollfd wanted = {.fd = fd, .events = POLLIN};
+    return poll(&wanted, 1, wait_ms) != 0;
 }
 
 bool cli_system_is_terminal(int fd) {

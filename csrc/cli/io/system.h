@@ -17,6 +17,8 @@ int cli_system_read(int fd, void *bytes, size_t cap, size_t *len);
 int cli_system_write(int fd, const void *bytes, size_t len);
 void cli_system_close(int fd);
 
+/* Waits up to `wait_ms` until a read would not block. True where the system cannot tell. */
+bool cli_system_has_input(int fd, int wait_ms);
 bool cli_system_is_terminal(int fd);
 /* Whether `fd` is a terminal that understands escape sequences. */
 bool cli_system_takes_escapes(int fd);

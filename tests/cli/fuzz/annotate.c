@@ -1,4 +1,5 @@
 /* The CSV, log and JSON readers. The first byte picks the command, the second the size of reads. */
+#include "json_check.h"
 #include "streams.h"
 
 static bool keeps_every_byte(const uint8_t *input, size_t len, const outcome *result) {
@@ -30,5 +31,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool refused = whole.status == 1 && whole.len == 0;
     if (strcmp(argv[1], "annotate") == 0 && !refused)
         REQUIRE(keeps_every_byte(data + 2, size - 2, &whole));
+    if (strcmp(argv[1], "annotate") != 0 || (argv[2] && strcmp(argv[2], "--column") == 0))
+        return 0;
+
+    streams.stalls = true;
+    run_command(argv, data + 2, size - 2, 1 + data[1] % 16, &pieces);
+    streams.stalls = false;
+    REQUIRE(refused || keeps_every_byte(data + 2, size - 2, &pieces));
+    if (is_json(data + 2, size - 2))
+        REQUIRE(is_json(whole.bytes, whole.len) && is_json(pieces.bytes, pieces.len));
     return 0;
 }

@@ -21,6 +21,11 @@ TEXTS = [
     'a\t"n°, ""id"""\n1\t01ARZ3NDEKTSV4RRFFQ69G5FAV\textra\n\t\n"open',
     'ObjectId("507f1f77bcf86cd799439011"),\n{"$oid": "507F1F77BCF86CD799439011"}\n',
     '{"id":11142943683383068069,"id_time":[],"a":["\\u0041 01ARZ3NDEKTSV4RRFFQ69G5FAV",-1e5]}\n',
+    '{\r\n "a": [\r\n  [11142943683383068069, 1]\r\n ],\r\n "a_tim\\u0065": 0\r\n}',
+    '[{"r":{"$ref":"c","$id":{"$oid":"507f1f77bcf86cd799439011"}},"$scope":{"a":[]}}]',
+    '{"u":{"$binary":{"base64":"AX8i4nmwfMOYxNwMDAc5jw==","subType":"04"}},\n"v":1\n}',
+    '["<a href=\\"https:\\/\\/a.io/11142943683383068069\\u0026\\">", "a.io/1"]',
+    "[a](/11142943683383068069 'b') <http://a/01ARZ3NDEKTSV4RRFFQ69G5FAV?c[]=1>,{}\n",
     "got 1.11429E+19 and -11142943683383068069.0\n",
 ]
 

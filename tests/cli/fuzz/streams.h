@@ -1,6 +1,8 @@
-/* Runs the command with its standard streams in memory. Link with --wrap=read,--wrap=write. */
+/* Runs the command with its standard streams in memory. Link with --wrap for read, write and poll.
+ */
 #pragma once
 
+#include <poll.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -29,11 +31,17 @@ static struct {
     const uint8_t *input;
     size_t left;
     size_t piece;
+    bool stalls;     /* whether each wait for input runs out */
     outcome *result; /* NULL while the command is not running */
 } streams;
 
 ssize_t __real_read(int fd, void *bytes, size_t cap);
 ssize_t __real_write(int fd, const void *bytes, size_t len);
+int __real_poll(struct pollfd *wanted, nfds_t count, int wait_ms);
+
+int __wrap_poll(struct pollfd *wanted, nfds_t count, int wait_ms) {
+    return streams.result ? !streams.stalls : __real_poll(wanted, count, wait_ms);
+}
 
 ssize_t __wrap_read(int fd, void *bytes, size_t cap) {
     if (!streams.result || fd != STDIN_FILENO)

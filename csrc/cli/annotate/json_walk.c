@@ -1,0 +1,240 @@
+/* Goes through a line, token by token in JSON and from id to id outside it. What stops being JSON
+ * is text from there on, so no byte is read twice. */
+#include "json.h"
+#include "json_scan.h"
+#include "links.h"
+
+typedef struct json_walk {
+    cli_json *json;
+    const char *end;
+    cli_id_search search;
+    cli_dated_id id; /* the next, if `has_id` */
+    bool has_id;
+    cli_links links;
+    const char *brace, *bracket; /* the next of each, or `end` */
+    bool has_prefix;
+} json_walk;
+
+static void pass_id(json_walk *walk) {
+    walk->has_id = cli_next_id(&walk->search, &walk->id);
+}
+
+static bool has_id_before(const json_walk *walk, const char *end) {
+    return walk->has_id && walk->id.end <= end;
+}
+
+/* ---- In JSON. Each function returns the end of its token, or NULL if there is none ---- */
+
+/* For names and numbers, which cannot take brackets. */
+static void pass_ids_in(json_walk *walk, cli_text text) {
+    cli_links links = cli_links_in(text);
+    for (; has_id_before(walk, cli_end(text)); pass_id(walk))
+        cli_json_mark_if_broken(
+            walk->json, cli_after_any_link(&links, walk->id.start, walk->id.end), walk->id.time);
+}
+
+static const char *walk_name(json_walk *walk, const char *at) {
+    const char *end = at + 1;
+    while (end < walk->end && *end != '"' && *end != '\\')
+        end++;
+    bool has_escapes = end == walk->end || *end++ == '\\';
+    if (has_escapes && !(end = cli_json_string_end(at, walk->end)))
+        return NULL;
+    if (has_id_before(walk, end))
+        pass_ids_in(walk, cli_between(at + 1, end - 1));
+    cli_json_name(walk->json, cli_between(at, end), has_escapes);
+    walk->json->expect = CLI_JSON_COLON;
+    return end;
+}
+
+static bool is_all_of(const cli_dated_id *id, cli_text text) {
+    return id->start == text.start && id->end == cli_end(text);
+}
+
+/* Marks the ids within a string. True if it stands for one id instead: it is that id, or a link,
+ * whose last id is what it leads to. */
+static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
+    cli_json *json = walk->json;
+    cli_json_meaning meaning = {CLI_JSON_OPEN, CLI_JSON_PLAIN};
+    meaning = json->level ? json->level->value : meaning;
+    cli_links links = cli_links_in(text);
+    bool is_id = false;
+    for (; has_id_before(walk, cli_end(text)); pass_id(walk)) {
+        bool is_whole = is_all_of(&walk->id, text);
+        const char *place =
+            is_whole ? walk->id.end : cli_after_any_link(&links, walk->id.start, walk->id.end);
+        if ((is_whole && json->objects) || links.url.len == text.len) {
+            is_id = true;
+            *time = walk->id.time;
+            if (meaning.rule == CLI_JSON_OPEN && json->objects)
+                cli_json_mark_if_broken(json, cli_end(text), *time);
+        } else if (meaning.rule == CLI_JSON_OPEN && meaning.role == CLI_JSON_PLAIN) {
+            cli_json_mark(json, place, walk->id.time);
+        } else if (meaning.rule != CLI_JSON_NO_ID) {
+            cli_json_leave_unmarked(json);
+        }
+    }
+    return is_id;
+}
+
+static bool read_base64(json_walk *walk, cli_text text, sortid_time *time) {
+    while (has_id_before(walk, cli_end(text)))
+        pass_id(walk);
+    walk->json->level->has_base64 = true;
+    return cli_json_unescape(&text, &walk->json->unescaped) &&
+           cli_json_marks_bytes(walk->json->marker, text, time);
+}
+
+static bool read_number(json_walk *walk, cli_text text, sortid_time *time) {
+    *time = walk->id.time;
+    bool is_id = walk->json->objects && is_all_of(&walk->id, text);
+    pass_ids_in(walk, text);
+    return is_id;
+}
+
+static const char *walk_scalar(json_walk *walk, const char *at) {
+    bool quoted = *at == '"', is_id = false;
+    const char *end =
+        quoted ? cli_json_string_end(at, walk->end) : cli_json_scalar_end(at, walk->end);
+    if (!end)
+        return NULL;
+    cli_json_level *level = walk->json->level;
+    cli_json_role role = level ? level->value.role : CLI_JSON_PLAIN;
+    cli_text text = cli_between(at + quoted, end - quoted);
+    sortid_time time = 0;
+    cli_json_start_value(walk->json, at);
+    if (role == CLI_JSON_SUBTYPE)
+        level->has_uuid_subtype = cli_is_word(text, "04") || cli_is_word(text, "4");
+    if (role == CLI_JSON_BASE64 && quoted)
+        is_id = read_base64(walk, text, &time);
+    else if (role == CLI_JSON_UUID && text.len == CLI_UUID_DIGITS && !has_id_before(walk, end))
+        is_id = cli_json_marks_hex(walk->json->marker, text.start, &time);
+    else if (has_id_before(walk, end))
+        is_id = quoted ? read_string(walk, text, &time) : read_number(walk, text, &time);
+    cli_json_end_value(walk->json, end, is_id ? &time : NULL);
+    return end;
+}
+
+static const char *walk_token(json_walk *walk, const char *at) {
+    cli_json *json = walk->json;
+    char closing = json->level->closing;
+    cli_json_expect first = closing == '}' ? CLI_JSON_NAME : CLI_JSON_VALUE;
+    if (*at == closing && (json->expect == first || json->expect == CLI_JSON_COMMA)) {
+        cli_json_close(json, at + 1);
+        return at + 1;
+    }
+    switch (json->expect) {
+    case CLI_JSON_NAME:
+        return *at == '"' ? walk_name(walk, at) : NULL;
+    case CLI_JSON_COLON:
+        json->expect = CLI_JSON_VALUE;
+        return *at == ':' ? at + 1 : NULL;
+    case CLI_JSON_COMMA:
+        json->expect = first;
+        return *at == ',' ? at + 1 : NULL;
+    default:
+        if (*at != '{' && *at != '[')
+            return walk_scalar(walk, at);
+        cli_json_open(json, at, *at == '{' ? '}' : ']');
+        return at + 1;
+    }
+}
+
+/* ---- Outside JSON ---- */
+
+static const char *find_opening(json_walk *walk, const char *at) {
+    if (!walk->brace || walk->brace < at)
+        walk->brace = cli_find_byte(at, walk->end, '{');
+    if (!walk->bracket || walk->bracket < at)
+        walk->bracket = cli_find_byte(at, walk->end, '[');
+    return walk->brace < walk->bracket ? walk->brace : walk->bracket;
+}
+
+/* After other text, [123] is how logs print a field. */
+static bool is_bracketed_field(const json_walk *walk, const char *at) {
+    const char *end = *at == '[' ? cli_json_scalar_end(at + 1, walk->end) : NULL;
+    return walk->has_prefix && end && end < walk->end && *end == ']';
+}
+
+/* A string that is a document of its own, or a line cut out of indented JSON. Else NULL. */
+static const char *walk_leading_string(json_walk *walk, const char *at) {
+    const char *end = cli_json_string_end(at, walk->end);
+    const char *next = end ? cli_json_spaces(end, walk->end) : NULL;
+    if (!next)
+        return NULL;
+    if (next < walk->end && *next == ':') {
+        cli_json_open(walk->json, at, '}');
+        if (walk->json->level)
+            walk->json->level->is_fragment = true;
+        return at;
+    }
+    next = cli_json_spaces(next + (next < walk->end && *next == ','), walk->end);
+    return next == walk->end ? walk_scalar(walk, at) : NULL;
+}
+
+/* Marks the text up to where JSON may start, and opens that. */
+static const char *walk_text(json_walk *walk, const char *at) {
+    cli_json *json = walk->json;
+    const char *next = at == json->first && *at == '"' ? walk_leading_string(walk, at) : NULL;
+    if (next)
+        return next;
+    const char *opening = find_opening(walk, at);
+    if (cli_json_spaces(at + (*at == ','), opening) < opening) {
+        /* Numbers in square brackets before this text were no JSON either. */
+        if (json->promises.len)
+            cli_json_break_off(json);
+        walk->has_prefix = true;
+    }
+    for (; walk->has_id && walk->id.start < opening; pass_id(walk))
+        cli_json_mark(json, cli_after_any_link(&walk->links, walk->id.start, walk->id.end),
+                      walk->id.time);
+    if (opening == walk->end)
+        return opening;
+    if (!walk->has_prefix ||
+        (!is_bracketed_field(walk, opening) && !cli_is_in_link(&walk->links, opening)))
+        cli_json_open(json, opening, *opening == '{' ? '}' : ']');
+    return opening + 1;
+}
+
+static void end_text(json_walk *walk, bool ends_line) {
+    cli_json *json = walk->json;
+    if (ends_line && json->level && json->level->is_fragment &&
+        (json->expect == CLI_JSON_NAME || json->expect == CLI_JSON_COMMA))
+        cli_json_close(json, walk->end);
+    cli_json_keep_name(json);
+    if (json->objects == 0 && json->promises.len) {
+        if (walk->has_prefix)
+            cli_json_leave_unmarked(json);
+        cli_json_drop_promises(json);
+    }
+}
+
+size_t cli_json_walk(cli_json *json, bool is_cut) {
+    cli_text text = json->text;
+    json_walk walk = {.json = json,
+                      .end = cli_end(text),
+                      .search = {.marker = json->marker, .text = text},
+                      .links = cli_links_in(text)};
+    const char *at = json->first = cli_json_spaces(text.start, walk.end);
+    const char *enough = is_cut ? text.start + text.len / 2 : walk.end;
+    pass_id(&walk);
+    while (at < walk.end && !json->obstacle) {
+        const char *next = json->level ? walk_token(&walk, at) : walk_text(&walk, at);
+        if (!next && is_cut && *at == '"' && !cli_json_string_end(at, walk.end))
+            return 0;
+        if (!next) {
+            cli_json_break_off(json);
+            walk.has_prefix |= at != json->first;
+        } else if (at >= enough && *at == ',' && next == at + 1) {
+            end_text(&walk, false);
+            return (size_t)(next - text.start);
+        } else {
+            at = cli_json_spaces(next, walk.end);
+        }
+    }
+    if (is_cut)
+        return 0;
+    if (json->level || json->promises.len)
+        end_text(&walk, true);
+    return text.len;
+}

@@ -1,0 +1,44 @@
+/* Tells where a link ends, so that nothing is put inside it. */
+#pragma once
+
+#include "../io/ascii.h"
+
+typedef struct cli_links {
+    cli_text text;
+    const char *searched; /* no link starts before this but those already met */
+    cli_text url;         /* the last link's address, with any punctuation after it */
+    const char *after;    /* the end of that link and its markup */
+    const char *tags_searched;
+    bool in_tag;
+} cli_links;
+
+static inline cli_links cli_links_in(cli_text text) {
+    return (cli_links){text, text.start, {text.start, 0}, text.start, text.start, false};
+}
+
+void cli_links_search(cli_links *links, const char *from, const char *to);
+
+/* Whether a link holds the byte at `at`. Ask from left to right. */
+static inline bool cli_is_in_link(cli_links *links, const char *at) {
+    /* A link shows itself by one of these signs, or an escape for it, and most words have none. */
+    static const bool is_space_or_sign[256] = {
+        [' '] = true, ['/'] = true, ['('] = true, ['"'] = true, ['\''] = true, ['\\'] = true};
+    if (at < links->after)
+        return true;
+    const char *from = at;
+    while (from > links->searched && !is_space_or_sign[(unsigned char)from[-1]])
+        from--;
+    if (from > links->searched && from[-1] != ' ') {
+        while (from > links->searched && from[-1] != ' ')
+            from--;
+        cli_links_search(links, from, at);
+    } else if (at > links->searched) {
+        links->searched = at;
+    }
+    return at < links->after;
+}
+
+/* Where text may be added after [start, end). */
+static inline const char *cli_after_any_link(cli_links *links, const char *start, const char *end) {
+    return cli_is_in_link(links, start) && links->after > end ? links->after : end;
+}

@@ -1,0 +1,69 @@
+"""The time of an id in a link comes after the link."""
+
+import json
+
+import pytest
+from support import DISCORD, DISCORD_TIME, ULID, ULID_TIME, UUID7, UUID7_TIME, ok
+
+# ^ is where the time belongs.
+LINKS = [
+    "GET https://a.example/orders/ID/items?page=2#top^ 200",
+    "see https://a.example/ID^.",
+    "(see https://a.example/ID/x^), then",
+    "https://a.example/wiki/ID_(draft)^, then",
+    "https://a.example/?a[]=1&b[0]=ID&c={x}^ done",
+    "https://a.example/?ids=[1,ID]&b^",
+    "https://ID.a.example/é/x^ done",
+    "s3://bucket/ID.json^ and a.example/ID/x^",
+    "'https://a.example/ID/x^' and `https://a.example/ID/x^`",
+    "[the order](https://a.example/ID/x)^ and [b](/orders/ID/x 'A title')^.",
+    "[ID^](https://a.example/x) ![a](<https://a.example/ID/x>)^",
+    "<https://a.example/ID/x>^ and <https://a.example/ID/x|the order>^",
+    '<a href="https://a.example/ID/x" title="a > b">^text</a>',
+    "<img alt=x SRC='ID.png'/>^ <a href=https://a.example/ID/x>^",
+    '<meta content="https://a.example/ID/x">^',
+    'level=info url="https://a.example/ID/x"^ a->b',
+    "https://a.example/x ID^ /orders/ID^/items logs/app.d/ID^/x",
+]
+
+
+def filled(template):
+    return template.replace("ID", ULID).replace("^", ""), template.replace("ID", ULID).replace(
+        "^", f" [{ULID_TIME}]"
+    )
+
+
+def test_links_in_text():
+    texts, expected = zip(*map(filled, LINKS), strict=True)
+    assert ok("annotate", stdin="\n".join(texts)).lines == list(expected)
+
+
+@pytest.mark.parametrize(
+    "escapes",
+    [{}, {"/": "\\/"}, {sign: f"\\u{ord(sign):04x}" for sign in "<>&='"}],
+    ids=["as Python writes", "as PHP writes", "as Gson writes"],
+)
+def test_links_in_json_strings(escapes):
+    def line(text):
+        return json.dumps({"m": f"a\n{text}\nb"}).translate(str.maketrans(escapes))
+
+    texts, expected = zip(*map(filled, LINKS), strict=True)
+    assert ok("annotate", stdin="\n".join(map(line, texts))).lines == list(map(line, expected))
+
+
+def test_each_id_of_a_link_gets_its_time_in_order():
+    link = f"https://a.example/{ULID}/{UUID7}/x"
+    assert ok("annotate", stdin=link).out == f"{link} [{ULID_TIME}] [{UUID7_TIME}]"
+
+
+def test_a_value_that_is_a_link_does_not_change():
+    link = f"https://a.example/{ULID}/{UUID7}?x"
+    marked = json.loads(ok("annotate", stdin=json.dumps({"u": link, "all": [link]})).out)
+    assert marked == {"u": link, "u_time": UUID7_TIME, "all": [link], "all_time": [UUID7_TIME]}
+
+
+def test_json_right_after_a_link_is_not_part_of_it():
+    assert (
+        ok("annotate", "--scheme=discord", stdin=f'http://a.io/{DISCORD},{{"a":{DISCORD}}}').out
+        == f'http://a.io/{DISCORD} [{DISCORD_TIME}],{{"a":{DISCORD},"a_time":"{DISCORD_TIME}"}}'
+    )
