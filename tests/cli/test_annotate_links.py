@@ -67,3 +67,9 @@ def test_json_right_after_a_link_is_not_part_of_it():
         ok("annotate", "--scheme=discord", stdin=f'http://a.io/{DISCORD},{{"a":{DISCORD}}}').out
         == f'http://a.io/{DISCORD} [{DISCORD_TIME}],{{"a":{DISCORD},"a_time":"{DISCORD_TIME}"}}'
     )
+
+
+@pytest.mark.plain
+def test_a_long_line_of_unclosed_tags_is_read_once():
+    marked = ok("annotate", stdin=f'src="{ULID}<" ' * 100000).out
+    assert marked.count(ULID_TIME) == 100000

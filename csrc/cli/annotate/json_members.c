@@ -70,7 +70,7 @@ static void draft_time(cli_json *json, sortid_time time) {
 
 void cli_json_keep_name(cli_json *json) {
     cli_text name = json->name;
-    if (!name.len)
+    if (!name.len || !json->level)
         return;
     json->name.len = 0;
     draft(json, cli_text_of(","));
@@ -103,8 +103,7 @@ void cli_json_mark_if_broken(cli_json *json, const char *at, sortid_time time) {
     promise(json, at, time);
 }
 
-static void promise_draft(cli_json *json, const char *at) {
-    const cli_json_level *level = json->level;
+static void promise_draft(cli_json *json, const cli_json_level *level, const char *at) {
     size_t start = level->draft_start, len = json->draft.len - start;
     json_promise *made = promise(json, at, 0);
     if (!made)
@@ -246,7 +245,7 @@ static void note_id(cli_json *json, const char *end, sortid_time time) {
     cli_json_keep_name(json);
     draft_time(json, time);
     if (!level->has_name)
-        promise_draft(json, end);
+        promise_draft(json, level, end);
 }
 
 static void finish_value(cli_json *json, const char *end) {
@@ -304,11 +303,12 @@ static void leave_level(cli_json *json) {
 static void close_list_with_ids(cli_json *json, const char *end) {
     draft_indentation(json, end - 1);
     draft(json, cli_text_of("]"));
+    cli_json_level *outer = json->level - 1;
     leave_level(json);
-    if (json->level->has_name)
-        json->level->has_time = true;
+    if (outer->has_name)
+        outer->has_time = true;
     else
-        promise_draft(json, end);
+        promise_draft(json, outer, end);
     finish_value(json, end);
 }
 

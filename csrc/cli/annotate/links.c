@@ -98,6 +98,8 @@ static const char *find_tag_end(cli_links *links, const char *at) {
         return NULL;
     links->in_tag = false;
     for (char last = 0; at < end;) {
+        /* No later link looks through the same text again. */
+        links->tags_searched = at;
         char c = take_unescaped(&at, end);
         if (c == '>')
             return at;
