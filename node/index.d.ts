@@ -101,7 +101,8 @@ type ReadableText<Spec, Settings> =
 /** The type of `scheme(spec, settings)`. */
 export type SchemeOf<Spec extends string, Settings = unknown> = Scheme<
   ValueOf<Spec, Settings>,
-  ReadableText<Spec, Settings>
+  ReadableText<Spec, Settings>,
+  true
 >;
 
 declare const checked: unique symbol;
@@ -131,8 +132,22 @@ export interface Validator<V extends Value = Value> {
   readonly types?: { readonly input: V | string; readonly output: V } | undefined;
 }
 
-/** A kind of id plus its settings. It makes ids and reads them. `Text` is the strings it reads. */
-export interface Scheme<V extends Value = Value, Text extends string = string> {
+type PlainCheck = (id: unknown) => boolean;
+
+// A function that returns `boolean` is no type guard, so a type that mocks must fit cannot narrow.
+type Check<V, Text, Narrows> = 0 extends 1 & Narrows
+  ? PlainCheck
+  : <Given>(id: Given) => id is Given & Readable<V, Text> & Checked<Given>;
+
+/**
+ * A kind of id plus its settings. It makes ids and reads them. `Text` is the strings it reads.
+ * `isValid` narrows where `Narrows` is `true`, and its default fits either kind of scheme.
+ */
+export interface Scheme<
+  V extends Value = Value,
+  Text extends string = string,
+  in out Narrows = any,
+> {
   /** A new id. */
   (): V;
   /** The id of a name, for UUID v3 and v5. A string is hashed as UTF-8. */
@@ -156,7 +171,8 @@ export interface Scheme<V extends Value = Value, Text extends string = string> {
   /** The highest id of the tick that holds `time`. */
   maxForTime(time: Date): V;
   /** Whether `parse` would accept this. It never throws. It narrows a string to its prefix. */
-  isValid<Given>(id: Given): id is Given & Readable<V, Text> & Checked<Given>;
+  get isValid(): Check<V, Text, Narrows>;
+  set isValid(mock: PlainCheck);
   /** Makes the scheme a Standard Schema validator. */
   readonly "~standard": Validator<V>;
   /** Takes an id apart. */
@@ -245,55 +261,55 @@ type TextScheme =
   "typeid" | "uuid1" | "uuid2" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" |
   "uuid";
 /** Recurly's 64-bit id: time and 23 random bits. */
-export declare const druuid: Scheme<bigint>;
+export declare const druuid: Scheme<bigint, string, true>;
 /** Twitter's 63-bit id: time, worker and sequence. To make ids, use `scheme("snowflake", { worker })`. That is for one host. */
-export declare const snowflake: Scheme<bigint>;
+export declare const snowflake: Scheme<bigint, string, true>;
 /** Instagram's 64-bit id: time, shard and sequence. To make ids, use `scheme("instagram", { shard })`. That is for one host. */
-export declare const instagram: Scheme<bigint>;
+export declare const instagram: Scheme<bigint, string, true>;
 /** Discord's 64-bit snowflake. To make ids, use `scheme("discord", { worker, process })`. That is for one host. */
-export declare const discord: Scheme<bigint>;
+export declare const discord: Scheme<bigint, string, true>;
 /** Sony's 63-bit id: 10 ms ticks, 65,536 machines. To make ids, use `scheme("sonyflake", { machine })`. That is for one host. */
-export declare const sonyflake: Scheme<bigint>;
+export declare const sonyflake: Scheme<bigint, string, true>;
 /** 64 bits as 13 characters: time and 22 random bits. */
-export declare const tsid: Scheme<string>;
+export declare const tsid: Scheme<string, string, true>;
 /** Flickr's ticket: a durable counter. To make ids, use `scheme("ticket", { state })`. That is for one host. */
-export declare const ticket: Scheme<bigint>;
+export declare const ticket: Scheme<bigint, string, true>;
 /** 128 bits as 26 characters: time and 80 random bits. */
-export declare const ulid: Scheme<string>;
+export declare const ulid: Scheme<string, string, true>;
 /** Segment's 160 bits: seconds and 128 random bits. */
-export declare const ksuid: Scheme<string>;
+export declare const ksuid: Scheme<string, string, true>;
 /** MongoDB's 96 bits: seconds, process and counter. */
-export declare const objectid: Scheme<string>;
+export declare const objectid: Scheme<string, string, true>;
 /** An ObjectId's 96 bits as 20 characters. */
-export declare const xid: Scheme<string>;
+export declare const xid: Scheme<string, string, true>;
 /** Firebase's push id: time and 72 random bits. */
-export declare const pushid: Scheme<string>;
+export declare const pushid: Scheme<string, string, true>;
 /** The first cuid: time, counter, fingerprint and random. */
-export declare const cuid: Scheme<string>;
+export declare const cuid: Scheme<string, string, true>;
 /** A hashed random id that starts with a letter. */
-export declare const cuid2: Scheme<string>;
+export declare const cuid2: Scheme<string, string, true>;
 /** Random characters, safe in a URL. */
-export declare const nanoid: Scheme<string>;
+export declare const nanoid: Scheme<string, string, true>;
 /** A type prefix and a UUID v7 in base 32. */
-export declare const typeid: Scheme<string>;
+export declare const typeid: Scheme<string, string, true>;
 /** UUID of time and node; does not sort. */
-export declare const uuid1: Scheme<string>;
+export declare const uuid1: Scheme<string, string, true>;
 /** UUID of DCE Security: local id, coarse time and node. */
-export declare const uuid2: Scheme<string>;
+export declare const uuid2: Scheme<string, string, true>;
 /** UUID from a name, by MD5. To make ids, use `scheme("uuid3", { namespace })`. */
-export declare const uuid3: Scheme<string>;
+export declare const uuid3: Scheme<string, string, true>;
 /** UUID of 122 random bits. */
-export declare const uuid4: Scheme<string>;
+export declare const uuid4: Scheme<string, string, true>;
 /** UUID from a name, by SHA-1. To make ids, use `scheme("uuid5", { namespace })`. */
-export declare const uuid5: Scheme<string>;
+export declare const uuid5: Scheme<string, string, true>;
 /** UUID v1's fields, in an order that sorts. */
-export declare const uuid6: Scheme<string>;
+export declare const uuid6: Scheme<string, string, true>;
 /** UUID of Unix time and 74 random bits. */
-export declare const uuid7: Scheme<string>;
+export declare const uuid7: Scheme<string, string, true>;
 /** UUID of 122 bits of your choice. */
-export declare const uuid8: Scheme<string>;
+export declare const uuid8: Scheme<string, string, true>;
 /** Reads a UUID of any version. */
-export declare const uuid: Scheme<string>;
+export declare const uuid: Scheme<string, string, true>;
 // End: written by scripts/generate-names.
 
 // Keeps the helper types above private.

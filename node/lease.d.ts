@@ -35,7 +35,7 @@ export interface LeaseStatus {
 
 export interface Lease<V extends Value = Value> {
   /** Makes ids under this lease, and none once it is closed. */
-  readonly scheme: Scheme<V>;
+  readonly scheme: Scheme<V, string, true>;
   readonly status: LeaseStatus;
   /**
    * Waits until ids can be made, and renews the lease if that is due. Without a timeout it rejects

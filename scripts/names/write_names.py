@@ -54,7 +54,7 @@ def typescript_declarations(schemes: list[Scheme]) -> list[str]:
         hint = f' To make ids, use `scheme("{name}", {{ {options} }})`.' if options else ""
         hint += " That is for one host." if options and options != "namespace" else ""
         lines.append(f"/** {summary}.{hint} */")
-        lines.append(f"export declare const {name}: Scheme<{TYPESCRIPT[kind]}>;")
+        lines.append(f"export declare const {name}: Scheme<{TYPESCRIPT[kind]}, string, true>;")
     return lines
 
 

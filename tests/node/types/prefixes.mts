@@ -86,3 +86,17 @@ if (!orders.isValid(order)) order.trim();
 if (!druuid.isValid(word)) word.toString(36);
 if (!ulid.isValid(id)) id.next();
 if (ulid.isValid(id)) id.value.trim();
+
+// A mock of isValid returns a plain boolean, and fits wherever a scheme is wanted.
+export const stub: Pick<Scheme, "isValid"> = { isValid: (id) => typeof id === "string" };
+export const partial: Partial<Scheme<string>> = { isValid: () => false };
+export const fake: Scheme<string> = Object.assign(() => "id", { ...ulid, isValid: () => true });
+export interface Wrapped extends Scheme<string> {
+  isValid(id: unknown): boolean;
+}
+ulid.isValid = () => true;
+orders.isValid = () => true;
+const draw = (ids = ulid) => ids();
+[fake, orders, ...plain].forEach((ids) => draw(ids));
+draw(fake);
+draw(orders);
