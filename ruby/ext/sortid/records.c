@@ -13,6 +13,8 @@ VALUE native_info_new(const sortid_info *info) {
     put(hash, "bits", UINT2NUM(info->bits));
     put(hash, "traits", UINT2NUM(info->traits));
     put(hash, "epoch", native_time_new(info->epoch));
+    put(hash, "offset", ULL2NUM(info->offset));
+    put(hash, "alphabet", rb_utf8_str_new_cstr(info->alphabet));
     return hash;
 }
 
@@ -28,13 +30,17 @@ VALUE native_column_new(const sortid_column *column) {
     return hash;
 }
 
-VALUE native_fields_new(const sortid_field *fields, size_t count) {
+static VALUE field_value(const sortid_field *field) {
     const int order = INTEGER_PACK_MSWORD_FIRST | INTEGER_PACK_NATIVE_BYTE_ORDER;
+    const uint64_t words[] = {field->high, field->low};
+    return rb_integer_unpack(words, 2, sizeof *words, 0, order);
+}
+
+VALUE native_fields_new(const sortid_field *fields, size_t count) {
     VALUE hash = rb_hash_new();
     for (size_t i = 0; i < count; i++) {
-        const uint64_t words[] = {fields[i].high, fields[i].low};
         VALUE name = rb_str_intern(rb_utf8_str_new_cstr(fields[i].name));
-        rb_hash_aset(hash, name, rb_integer_unpack(words, 2, sizeof *words, 0, order));
+        rb_hash_aset(hash, name, field_value(&fields[i]));
     }
     return hash;
 }
@@ -46,4 +52,28 @@ VALUE native_matches_new(const sortid_match *matches, size_t count) {
         rb_ary_push(ids, native_id_new(scheme, &matches[i].id));
     }
     return ids;
+}
+
+/* The value, shift and mask of each field that is the same in all of a scheme's new ids. */
+static VALUE constant_fields(VALUE self, VALUE scheme) {
+    (void)self;
+    const sortid_scheme *core = native_scheme_of(scheme);
+    sortid_field fields[SORTID_FIELDS_MAX];
+    size_t count = sortid_fields(core, NULL, fields);
+    VALUE constants = rb_ary_new();
+    for (size_t i = 0; i < count; i++) {
+        if (fields[i].role != SORTID_ROLE_CONSTANT)
+            continue;
+        VALUE hash = rb_hash_new();
+        put(hash, "value", field_value(&fields[i]));
+        put(hash, "shift", UINT2NUM(fields[i].shift));
+        put(hash, "mask", integer_from_bytes(fields[i].mask, scheme_in(scheme)->info->byte_size));
+        rb_ary_push(constants, hash);
+    }
+    RB_GC_GUARD(scheme);
+    return constants;
+}
+
+static void define_records(void) {
+    rb_define_module_function(native_module, "constant_fields", constant_fields, 1);
 }

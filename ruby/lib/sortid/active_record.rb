@@ -7,8 +7,12 @@ require_relative "active_record/column"
 require_relative "active_record/type"
 require_relative "active_record/in_list"
 require_relative "active_record/in_order_of"
+require_relative "active_record/either_form"
+require_relative "active_record/link_end"
 require_relative "active_record/joined_tables"
+require_relative "active_record/aliases"
 require_relative "active_record/links"
+require_relative "active_record/raw_keys"
 require_relative "active_record/label"
 require_relative "active_record/fixtures"
 require_relative "active_record/period"
@@ -34,8 +38,9 @@ module Sortid
       end
       ::ActiveRecord::TypeCaster::Connection.prepend(JoinedTables::Conditions)
       ::ActiveRecord::Associations::AssociationScope.prepend(JoinedTables::Through)
-      Arel::Attributes::Attribute.prepend(Links::Comparison)
-      ::ActiveRecord::Reflection::AssociationReflection.prepend(Links::Association)
+      ::ActiveRecord::Relation.prepend(Aliases::Query)
+      Links.install
+      RawKeys.install
       ::ActiveRecord::Migration.include(Migration)
       ::ActiveRecord::ConnectionAdapters::TableDefinition.include(TableMethods)
       ::ActiveRecord::ConnectionAdapters::Table.include(TableMethods)
@@ -44,6 +49,7 @@ module Sortid
     end
 
     private_constant :Storage, :Column, :InList, :Period, :Shift, :Model, :Migration, :TableMethods,
-                     :Leases, :InOrderOf, :JoinedTables, :Links, :Label, :Fixtures, :VersionFilter
+                     :Leases, :InOrderOf, :JoinedTables, :Links, :Label, :Fixtures, :VersionFilter,
+                     :EitherForm, :LinkEnd, :Aliases, :RawKeys
   end
 end

@@ -39,6 +39,35 @@ module FixturesTests
     assert_equal ActiveRecord::FixtureSet.identify(:one), Remark.first.subject.id
   end
 
+  def test_other_generated_columns_are_filled
+    open_shop("ulid", nil)
+    connection.change_table(:orders) { _1.sortid :code, "typeid prefix=c", column_form: :uuid }
+    Order.sortid_attribute :code, "typeid prefix=c", column_form: :uuid, generate: true
+    given = Sortid.scheme("typeid prefix=c").gen
+    orders, = load_fixtures(orders: { one: {}, two: { code: given }, three: { code: nil } },
+                            items: { first: {} })
+    assert_equal [ActiveRecord::FixtureSet.identify(:one, Order.type_for_attribute("code")), given,
+                  nil], %w[one two three].map { orders[_1].find.code }
+    assert_nil Item.first.order_id
+  end
+
+  { "typeid prefix=order" => :uuid, "druuid" => :shifted }.each do |spec, column_form|
+    define_method("test_#{spec} may be given as it is stored") do
+      open_shop(spec, column_form)
+      id = Sortid.scheme(spec).gen
+      stored = Sortid.scheme(spec).parse(id).to("#{spec} form=#{column_form}")
+      load_fixtures(orders: { one: { id: stored } }, items: { a: { id: stored, order_id: stored } })
+      assert_equal [id, id], [Order.first.id, Item.first.order_id]
+    end
+  end
+
+  def test_a_scheme_that_only_reads_has_labels_in_any_form
+    %w[int bytes].each do |form|
+      type = Sortid::ActiveRecord::Type.new("uuid8 form=#{form}", column_form: :uuid)
+      assert_match(/\A\h{8}-\h{4}-8/, type.serialize(ActiveRecord::FixtureSet.identify(:one, type)))
+    end
+  end
+
   def test_an_explicit_id_must_be_one
     open_shop("ulid", nil)
     assert_code("invalid") { load_fixtures(orders: { one: { id: "1" } }) }

@@ -16,8 +16,9 @@ module Databases
     "SQLite" => "sqlite3::memory:"
   }.freeze
 
-  def self.each_runs(tests)
-    SETTINGS.each_key do |database|
+  # A quick run has only the databases in +quick+, and tests/ruby/every-form has all.
+  def self.each_runs(tests, quick: SETTINGS.keys)
+    (ENV["SORTID_PAIRS"] == "all" ? SETTINGS.keys : quick).each do |database|
       suite = tests.const_set("On#{database}", Class.new(Minitest::Test))
       suite.include(tests, self)
       suite.define_method(:database) { database }
@@ -41,9 +42,9 @@ module Databases
   end
 
   # A model with a constant, as associations need. It lasts until the test ends.
-  def named_model(name, &)
+  def named_model(name, parent = ActiveRecord::Base, &)
     (@names ||= []) << name
-    Object.const_set(name, Class.new(ActiveRecord::Base)).tap { _1.class_eval(&) if block_given? }
+    Object.const_set(name, Class.new(parent)).tap { _1.class_eval(&) if block_given? }
   end
 
   def forget_models

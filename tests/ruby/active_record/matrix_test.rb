@@ -27,6 +27,9 @@ module MatrixTests
     batches: ->(_, b, _) { Order.in_batches(of: 1, start: b).map(&:to_a) },
     plucked: ->(*ids) { Order.order(:id).ids.map { ids.index(_1) } },
     grouped: ->(*ids) { Item.group(:order_id).count.keys.map { ids.index(_1) }.sort },
+    by_owner: ->(*) { Item.group(:order).order(:order_id).count.to_a },
+    picked: ->(*ids) { [Order.pick(:id), *Order.eager_load(:items).ids] - ids },
+    paged: ->(*) { Order.eager_load(:items).order(:id).offset(1).limit(2).map { [_1, _1.items] } },
     loading: lambda { |*|
       %i[preload eager_load].map do |way|
         Order.order(:id).send(way, :items, :tags, :remarks).map { [_1.items, _1.tags, _1.remarks] }

@@ -37,5 +37,33 @@ module UnaffectedTests
     end
   end
 
+  [["uuid6", nil, 6], ["uuid7", :text, 7], ["uuid7", :bytes, 7], ["typeid", nil, 7],
+   ["typeid prefix=order", :text, 7], ["typeid prefix=order", :uuid, 7]].each do |spec, form, own|
+    define_method("test_a period of #{spec} as #{form} has only its own version") do
+      orders = model_with_table(spec, column_form: form)
+      id = Sortid.scheme(spec).at(Helper::UUID7_TIME)
+      (0..15).to_a.product([0, 0xfff]) do |version, rest|
+        stored = stored_with(orders, id, (version << 12) | rest)
+        connection.execute("INSERT INTO orders VALUES (#{connection.quote(stored)}, '#{version}')")
+      end
+
+      assert_equal [own.to_s] * 2, orders.made_during(Time.utc(2000)..).pluck(:note)
+    end
+  end
+
+  private
+
+  # An id as it is stored, but with other bits in the UUID's third group.
+  def stored_with(orders, id, group)
+    type = orders.type_for_attribute("id")
+    number = (type.scheme.parse(id).int & ~(0xffff << 64)) | (group << 64)
+    hex = format("%032x", number)
+    case type.serialize(id)
+    when ActiveModel::Type::Binary::Data then ActiveModel::Type::Binary::Data.new([hex].pack("H*"))
+    when /-/ then hex.unpack("a8a4a4a4a12").join("-")
+    else id[0...-26] + number.to_s(32).rjust(26, "0").tr("0-9a-v", "0-9a-hjkmnp-tv-z")
+    end
+  end
+
   Databases.each_runs(self)
 end

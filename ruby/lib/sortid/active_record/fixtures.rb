@@ -9,11 +9,25 @@ module Sortid
         ::ActiveRecord::FixtureSet::TableRow.prepend(Row)
       end
 
-      # Those of a model's primary keys that are ids, for a label.
-      def self.keys(model, label)
-        Array(model.primary_key).filter_map do |name|
+      # A label's ids, for those of +names+ that are id columns.
+      def self.ids(model, names, label)
+        (Array(names) & model.column_names).filter_map do |name|
           type = Type.of(model, name)
           [name, Label.id(type.scheme, label)] if type
+        end.to_h
+      end
+
+      # The same for the columns that a record would fill as it is created.
+      def self.generated(model, label)
+        ids(model, model.ancestors.grep(Model::Generated).map(&:attribute), label)
+      end
+
+      # The ids that +row+ gives in either form, in the application's.
+      def self.given(model, row)
+        row.filter_map do |name, value|
+          type = Type.of(model, name)
+          id = type && EitherForm.read(type.storage, value)
+          [name, id] if id
         end.to_h
       end
 
@@ -39,8 +53,12 @@ module Sortid
         private
 
         def fill_row_model_attributes
-          @row.reverse_merge!(Fixtures.keys(model_class, @label)) if model_class
+          return super unless model_class
+
+          @row.merge!(Fixtures.given(model_class, @row))
+          @row.reverse_merge!(Fixtures.ids(model_class, model_class.primary_key, @label))
           super
+          @row.reverse_merge!(Fixtures.generated(reflection_class, @label))
         end
 
         def resolve_sti_reflections
@@ -83,7 +101,9 @@ module Sortid
           type = Type.of(link.klass, link.klass.primary_key)
           row = row.merge(association.rhs_key => Label.id(type.scheme, label)) if type
           through = link.through_reflection.klass
-          Fixtures.stored(through, Fixtures.keys(through, "#{@label} #{label}").merge(row))
+          pair = "#{@label} #{label}"
+          ids = Fixtures.ids(through, through.primary_key, pair)
+          Fixtures.stored(through, ids.merge(Fixtures.generated(through, pair), row))
         end
       end
     end

@@ -5,26 +5,55 @@ module Sortid
     # In a condition on a table that is no association of the queried model, Rails takes the types
     # from the database. Ids would go unconverted, and match no row.
     module JoinedTables
-      # Names, so that reloaded models are found.
-      @model_names = {}
-
       class << self
-        def note(model)
-          @model_names[model.table_name] = model.name
+        # The Type that a model declares for a column, or else that of the key that it is named for.
+        def type_of(column, queried)
+          models(column.table, queried).each do |model|
+            type = Type.of(model, column.name)
+            return type if type
+          end
+          key = key_named(column.name, queried)
+          key.type if key && column.holds_stored?(key)
         end
 
-        def model_of(table, queried)
-          model = (@model_names[table] || table.classify).safe_constantize
-          model if model.is_a?(Model::ColumnCheck) && model.table_name == table &&
-                   model.connection_specification_name == queried.connection_specification_name
+        private
+
+        def key_named(name, queried)
+          return unless name.end_with?("_id")
+
+          models(name.delete_suffix("_id").pluralize, queried)
+            .map { |model| LinkEnd.of(model, model.primary_key) }.find(&:declared?)
+        end
+
+        def models(table, queried)
+          (likely_models(table, queried) | declaring_models).select do |model|
+            model.table_name == table &&
+              model.connection_specification_name == queried.connection_specification_name &&
+              model.name.safe_constantize.equal?(model) # Not one that reloading has replaced.
+          end
+        end
+
+        def declaring_models
+          ::ActiveRecord::Base.descendants.grep(Model::ColumnCheck).select(&:name)
+        end
+
+        # These may not be loaded yet.
+        def likely_models(table, queried)
+          names = [table.classify, table.sub("_", "/").classify]
+          names << "#{queried.module_parent_name}::#{table.classify}" if queried.module_parent_name
+          names.map(&:safe_constantize).grep(::ActiveRecord::Base.singleton_class)
         end
       end
 
       # For <tt>where(items: { order_id: id })</tt>.
       module Conditions
         def type_for_attribute(name)
-          model = JoinedTables.model_of(table_name.to_s, @klass)
-          (model && Type.of(model, name)) || super
+          plain = super
+          return plain unless plain.type
+
+          column = LinkEnd.new(@klass, table_name.to_s, name.to_s, plain)
+          type = JoinedTables.type_of(column, @klass)
+          type ? EitherForm.new(type, plain) : plain
         end
       end
 

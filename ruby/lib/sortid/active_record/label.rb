@@ -14,7 +14,7 @@ module Sortid
         def id(scheme, label)
           info = Native.scheme_info(scheme)
           checksum = Zlib.crc32(label.to_s)
-          return numbered(scheme, checksum % NUMBERS) if info[:bits].between?(1, 64)
+          return read(scheme, "int", checksum % NUMBERS) if info[:bits].between?(1, 64)
           return unmade_uuid(scheme, checksum) if unmade_uuid?(info)
           return scheme.gen(label.to_s) if info[:traits].anybits?(Native::NAMED)
 
@@ -30,11 +30,11 @@ module Sortid
         # For a scheme that only reads, such as uuid8, or uuid5 without a namespace.
         def unmade_uuid(scheme, number)
           version = Native.scheme_info(scheme)[:name][/\d/] || "8"
-          scheme.parse("00000000-0000-#{version}000-8000-#{format("%012x", number)}").value
+          read(scheme, "uuid", "00000000-0000-#{version}000-8000-#{format("%012x", number)}")
         end
 
-        def numbered(scheme, number)
-          Sortid.scheme(Native.spec_set(scheme, "form", "int")).parse(number).to(scheme)
+        def read(scheme, form, value)
+          Sortid.scheme(Native.spec_set(scheme, "form", form)).parse(value).to(scheme)
         end
       end
     end

@@ -29,11 +29,7 @@ module Sortid
         Leases.check(type.scheme, lease, generate)
         extend ColumnCheck
         attribute(name, type)
-        if generate
-          before_create(prepend: true) do
-            self[name] ||= (lease ? Leases.for(self.class, type.scheme) : type).scheme.gen
-          end
-        end
+        include Generated.new(name.to_s, type.scheme, lease) if generate
         include JsonString.new(name.to_s, type.scheme) if json == :string
       end
 
@@ -49,12 +45,26 @@ module Sortid
 
         def load_schema!
           super
-          JoinedTables.note(self) if base_class?
           attribute_types.each do |name, type|
             next unless type.is_a?(Type) && (column = @columns_hash[name])
 
             connection_pool.with_connection do |connection|
               Column.new(type.storage, connection).check(table_name, column)
+            end
+          end
+        end
+      end
+
+      # Fills one attribute on creation. Fixtures find these among a model's ancestors.
+      class Generated < Module
+        attr_reader :attribute
+
+        def initialize(attribute, scheme, lease)
+          super()
+          @attribute = attribute
+          define_singleton_method(:included) do |model|
+            model.before_create(prepend: true) do
+              self[attribute] ||= (lease ? Leases.for(self.class, scheme).scheme : scheme).gen
             end
           end
         end

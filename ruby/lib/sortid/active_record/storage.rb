@@ -19,7 +19,7 @@ module Sortid
         warn_of_fault
       end
 
-      def format = info[:name]
+      def application_form = Native.scheme_info(scheme)[:form]
       def integer? = %i[int signed shifted].include?(form)
       def sorted? = info[:traits].anybits?(Native::SORTED)
       def rounds? = info[:traits].anybits?(Native::ROUNDS)

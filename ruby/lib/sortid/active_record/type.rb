@@ -55,7 +55,35 @@ module Sortid
       def stored_like?(other) # :nodoc:
         return true if other.is_a?(Type) && other.storage.form == storage.form
 
-        serialize(sample).to_s == (other.is_a?(Type) ? other.serialize(sample) : sample).to_s
+        stored = serialize(sample).to_s
+        if other.is_a?(Type)
+          stored == scheme.parse(sample).to(other.storage.column_scheme).to_s
+        else
+          stored == sample.to_s || stored == other.serialize(sample).to_s
+        end
+      rescue Error, ActiveModel::RangeError
+        false
+      end
+
+      # Whether a plain type takes an id, rather than cast it to nil or to another number.
+      def kept_by?(plain) # :nodoc:
+        kept = plain.cast(sample)
+        kept.is_a?(Numeric) ? kept.to_i.to_s == sample.to_s : !kept.nil?
+      end
+
+      # Whether another of these takes this one's values as the same ids; if +exact+, unchanged.
+      def read_by?(other, exact:) # :nodoc:
+        return true if other.storage.application_form == storage.application_form
+        return false unless other.scheme.valid?(sample)
+
+        id = other.scheme.parse(sample)
+        exact ? id.value.to_s == sample.to_s : id.int == scheme.parse(sample).int
+      end
+
+      # Whether the application may give an id as it is stored.
+      def reads_stored? # :nodoc:
+        stored = scheme.parse(sample).to(storage.column_scheme)
+        scheme.valid?(stored) && cast(stored) == sample
       end
 
       def ==(other)

@@ -2,45 +2,60 @@
 
 module Sortid
   module ActiveRecord
-    # Older keys, such as UUID v4s, lie scattered among the timed ones. This SQL leaves them out.
+    # Older keys, such as UUID v4s, lie scattered among the timed ones. This SQL leaves them out, by
+    # testing each digit or byte of the column that holds a part of a constant field.
     class VersionFilter
-      VERSIONS = { "uuid6" => 6, "uuid7" => 7, "typeid" => 7 }.freeze
+      BYTES = (0..255).map { |byte| byte.chr.b.freeze }.freeze
 
       def initialize(storage, column)
         @storage = storage
         @column = column
-        @version = VERSIONS[storage.format]
+        fields = Native.constant_fields(storage.scheme)
+        @mask = fields.sum { |field| field[:mask] }
+        @bits = fields.sum { |field| field[:value] << field[:shift] }
       end
 
-      # nil if the ids are not UUIDs. Rails would take a bare equality for a new record's attribute.
-      def condition = version && Arel::Nodes::Grouping.new(comparison)
+      # nil without such a field. Rails would take a bare equality for a new record's attribute.
+      def condition
+        return if @mask.zero?
+
+        tests = places.each_with_index.filter_map do |place, rank|
+          allowed = digits_at(rank)
+          digit(place).in(allowed.map { |one| quoted(one) }) if allowed.size < alphabet.size
+        end
+        Arel::Nodes::Grouping.new(Arel::Nodes::And.new(tests))
+      end
 
       private
 
-      attr_reader :storage, :column, :version
+      attr_reader :storage, :column
 
-      def comparison
-        return in_bytes if storage.form == :bytes
+      def bytes? = storage.form == :bytes
+      def info = Native.scheme_info(storage.column_scheme)
+      def alphabet = @alphabet ||= bytes? ? BYTES : info[:alphabet].chars
 
-        storage.format == "typeid" && storage.form == :text ? in_base32 : in_hex
+      # How far each digit is from the end, lowest digit first. Prefixes vary, and dashes hold none.
+      def places
+        spelling = storage.column_scheme.min_for_time(info[:epoch]).chars.reverse
+        spelling.each_index.select { |place| alphabet.include?(spelling[place]) }
       end
 
-      def in_bytes
-        low, high = [0, 15].map do |rest|
-          Arel::Nodes.build_quoted(ActiveModel::Type::Binary::Data.new(((version << 4) | rest).chr))
-        end
-        digit(column, 7).gteq(low).and(digit(column, 7).lteq(high))
+      def digits_at(rank)
+        shift = rank * (alphabet.size - 1).bit_length
+        mask, bits = [@mask, @bits].map { |number| (number >> shift) % alphabet.size }
+        alphabet.select.with_index { |_, value| value & mask == bits }
       end
 
-      # The digit holds the version and one more bit. Prefixes vary, so it is found from the end.
-      def in_base32 = digit(column, call("LENGTH", column) - 15).in(%w[e f])
-
-      def in_hex
-        text = call("CAST", Arel::Nodes::As.new(column, Arel.sql("CHAR(36)")))
-        digit(text, 15).eq(version.to_s)
+      def digit(place)
+        text = storage.form == :uuid ? cast_to_text : column
+        call("SUBSTR", text, call("LENGTH", text) - place, 1)
       end
 
-      def digit(text, position) = call("SUBSTR", text, position, 1)
+      def quoted(digit)
+        Arel::Nodes.build_quoted(bytes? ? ActiveModel::Type::Binary::Data.new(digit) : digit)
+      end
+
+      def cast_to_text = call("CAST", Arel::Nodes::As.new(column, Arel.sql("CHAR(36)")))
       def call(name, *arguments) = Arel::Nodes::NamedFunction.new(name, arguments)
     end
   end
