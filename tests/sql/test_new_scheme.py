@@ -153,7 +153,7 @@ def test_python_has_its_name_and_type(copy):
     ("path", "text"),
     [
         ("python/sortid/__init__.pyi", "starid: Scheme[int]"),
-        ("node/index.d.ts", "export declare const starid: Scheme<bigint>;"),
+        ("node/index.d.ts", "export declare const starid: Scheme<bigint, string, true>;"),
         ("node/index.mjs", " starid,"),
         ("node/wasm/entries/index.mjs", " starid,"),
         ("sig/sortid.rbs", "STARID: Scheme[Integer]"),
