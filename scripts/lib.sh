@@ -207,6 +207,10 @@ snapshot() {
     git -C "$1" -c user.name=sortid -c user.email=sortid@example.invalid commit -q -m snapshot
 }
 
+# For every CMake build under these sanitizers, so that all share one object of the core.
+# shellcheck disable=SC2034 # the suites use it
+SANITIZER_FLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+
 # build_c NAME TARGET [CMAKE_OPTION...]: builds TARGET in $WORK/cmake/NAME, warnings as errors.
 build_c() {
     local folder=$WORK/cmake/$1 name=$1 target=$2

@@ -4,7 +4,7 @@ project(sortid_suites NONE)
 enable_testing()
 
 # The longest first, so that the jobs end together.
-set(suites python node apps ruby server c sql web cli faults fuzz interop docs lint)
+set(suites python node ruby apps server lint c sql web interop faults cli fuzz docs)
 
 file(GLOB unlisted RELATIVE ${PROJECT_SOURCE_DIR} */run */lint)
 set(cost 1000)

@@ -6,24 +6,6 @@
 
 static char folder[] = "/tmp/sortid-fuzz-XXXXXX";
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved. */
-/* Waiting for the disk or the clock would only slow the search. */
-int fsync(int handle) {
-    (void)handle;
-    return 0;
-}
-
-int msync(void *address, size_t size, int flags) {
-    (void)address, (void)size, (void)flags;
-    return 0;
-}
-
-int nanosleep(const struct timespec *span, struct timespec *rest) {
-    (void)span, (void)rest;
-    return 0;
-}
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
-
 static void remove_folder(void) {
     rmdir(folder);
 }

@@ -13,16 +13,19 @@ for file in "$ROOT"/tests/ruby/*_test.rb; do
 done
 
 # run_tests FILE...: in one process, outside the checkout. Debian's pure-Ruby gems serve any Ruby.
+# LEAVE_OUT, if set, is a /pattern/ of Class#test names.
 run_tests() {
     (cd "$SCRATCH" && GEM_PATH=${GEM_PATH%:}:/usr/share/rubygems-integration/all: \
-        ruby -W:no-deprecated -e 'ARGV.dup.tap { ARGV.clear }.each { require _1 }' "$@")
+        ruby -W:no-deprecated -e 'require ARGV.shift while ARGV[0]&.end_with?(".rb")' \
+        "$@" ${LEAVE_OUT:+--exclude "$LEAVE_OUT"})
 }
 
-# run_rails_tests: on the system's ActiveRecord and on 7.2, against running database servers.
+# run_rails_tests LEAVE_OUT: against running database servers, on the system's ActiveRecord
+# without the tests that match, and whole on 7.2.
 run_rails_tests() {
     local newer
     newer=$("$ROOT/tests/ruby/unpack-rails-7")
-    run_tests "$ROOT"/tests/ruby/active_record/*_test.rb
+    LEAVE_OUT=$1 run_tests "$ROOT"/tests/ruby/active_record/*_test.rb
     say "ActiveRecord 7.2"
     RUBYLIB=$newer SORTID_RAILS=7.2 run_tests "$ROOT"/tests/ruby/active_record/*_test.rb
 }

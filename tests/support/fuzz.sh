@@ -4,7 +4,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
 
 compile_sanitized() {
     need_debian clang libclang-rt-dev
-    clang -g -Wall -Wextra -Werror -pthread -I"$ROOT/csrc/include" -fsanitize=address,undefined \
+    clang -g1 -Wall -Wextra -Werror -pthread -I"$ROOT/csrc/include" -fsanitize=address,undefined \
         -fno-sanitize-recover=all "$@"
 }
 
