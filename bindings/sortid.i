@@ -20,6 +20,10 @@
 %ignore sortid_unix_ms_many;
 %ignore sortid_compare;
 
+/* Only Python's shim reads columns of text. */
+%ignore sortid_times_of_cells;
+%ignore SORTID_NO_TIME;
+
 /* Only C programs, the command and the server make these calls. */
 %ignore sortid_generate;
 %ignore sortid_generate_text;

@@ -29,6 +29,7 @@
 #include "core/codec/iso8601.c"
 #include "core/codec/radix.c"
 
+#include "core/format/cells.c"
 #include "core/format/column.c"
 #include "core/format/fields.c"
 #include "core/format/forms.c"

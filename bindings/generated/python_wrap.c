@@ -3220,34 +3220,35 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_p_sortid_scheme swig_types[4]
 #define SWIGTYPE_p_short swig_types[5]
 #define SWIGTYPE_p_signed_char swig_types[6]
-#define SWIGTYPE_p_sortid_column swig_types[7]
-#define SWIGTYPE_p_sortid_column_fault swig_types[8]
-#define SWIGTYPE_p_sortid_error swig_types[9]
-#define SWIGTYPE_p_sortid_field swig_types[10]
-#define SWIGTYPE_p_sortid_form swig_types[11]
-#define SWIGTYPE_p_sortid_id swig_types[12]
-#define SWIGTYPE_p_sortid_info swig_types[13]
-#define SWIGTYPE_p_sortid_lease swig_types[14]
-#define SWIGTYPE_p_sortid_lease_status swig_types[15]
-#define SWIGTYPE_p_sortid_lease_step swig_types[16]
-#define SWIGTYPE_p_sortid_lease_task swig_types[17]
-#define SWIGTYPE_p_sortid_match swig_types[18]
-#define SWIGTYPE_p_sortid_notation swig_types[19]
-#define SWIGTYPE_p_sortid_option swig_types[20]
-#define SWIGTYPE_p_sortid_output swig_types[21]
-#define SWIGTYPE_p_sortid_role swig_types[22]
-#define SWIGTYPE_p_sortid_scheme swig_types[23]
-#define SWIGTYPE_p_sortid_setting swig_types[24]
-#define SWIGTYPE_p_sortid_state swig_types[25]
-#define SWIGTYPE_p_sortid_state_kind swig_types[26]
-#define SWIGTYPE_p_sortid_status swig_types[27]
-#define SWIGTYPE_p_sortid_store swig_types[28]
-#define SWIGTYPE_p_unsigned_char swig_types[29]
-#define SWIGTYPE_p_unsigned_int swig_types[30]
-#define SWIGTYPE_p_unsigned_long_long swig_types[31]
-#define SWIGTYPE_p_unsigned_short swig_types[32]
-static swig_type_info *swig_types[34];
-static swig_module_info swig_module = {swig_types, 33, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_cell swig_types[7]
+#define SWIGTYPE_p_sortid_column swig_types[8]
+#define SWIGTYPE_p_sortid_column_fault swig_types[9]
+#define SWIGTYPE_p_sortid_error swig_types[10]
+#define SWIGTYPE_p_sortid_field swig_types[11]
+#define SWIGTYPE_p_sortid_form swig_types[12]
+#define SWIGTYPE_p_sortid_id swig_types[13]
+#define SWIGTYPE_p_sortid_info swig_types[14]
+#define SWIGTYPE_p_sortid_lease swig_types[15]
+#define SWIGTYPE_p_sortid_lease_status swig_types[16]
+#define SWIGTYPE_p_sortid_lease_step swig_types[17]
+#define SWIGTYPE_p_sortid_lease_task swig_types[18]
+#define SWIGTYPE_p_sortid_match swig_types[19]
+#define SWIGTYPE_p_sortid_notation swig_types[20]
+#define SWIGTYPE_p_sortid_option swig_types[21]
+#define SWIGTYPE_p_sortid_output swig_types[22]
+#define SWIGTYPE_p_sortid_role swig_types[23]
+#define SWIGTYPE_p_sortid_scheme swig_types[24]
+#define SWIGTYPE_p_sortid_setting swig_types[25]
+#define SWIGTYPE_p_sortid_state swig_types[26]
+#define SWIGTYPE_p_sortid_state_kind swig_types[27]
+#define SWIGTYPE_p_sortid_status swig_types[28]
+#define SWIGTYPE_p_sortid_store swig_types[29]
+#define SWIGTYPE_p_unsigned_char swig_types[30]
+#define SWIGTYPE_p_unsigned_int swig_types[31]
+#define SWIGTYPE_p_unsigned_long_long swig_types[32]
+#define SWIGTYPE_p_unsigned_short swig_types[33]
+static swig_type_info *swig_types[35];
+static swig_module_info swig_module = {swig_types, 34, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -5108,6 +5109,7 @@ static swig_type_info _swigt__p_p_sortid_lease = {"_p_p_sortid_lease", "sortid_l
 static swig_type_info _swigt__p_p_sortid_scheme = {"_p_p_sortid_scheme", "sortid_scheme **|struct sortid_scheme **", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_short = {"_p_short", "int16_t *|int_least16_t *|short *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_fast8_t *|int_least8_t *|signed char *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_cell = {"_p_sortid_cell", "sortid_cell *|struct sortid_cell *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *|struct sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
@@ -5143,6 +5145,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_p_sortid_scheme,
   &_swigt__p_short,
   &_swigt__p_signed_char,
+  &_swigt__p_sortid_cell,
   &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
   &_swigt__p_sortid_error,
@@ -5178,6 +5181,7 @@ static swig_cast_info _swigc__p_p_sortid_lease[] = {  {&_swigt__p_p_sortid_lease
 static swig_cast_info _swigc__p_p_sortid_scheme[] = {  {&_swigt__p_p_sortid_scheme, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_short[] = {  {&_swigt__p_short, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_cell[] = {  {&_swigt__p_sortid_cell, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
@@ -5213,6 +5217,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_p_sortid_scheme,
   _swigc__p_short,
   _swigc__p_signed_char,
+  _swigc__p_sortid_cell,
   _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
   _swigc__p_sortid_error,

@@ -315,6 +315,22 @@ SORTID_API sortid_status sortid_time_of(const sortid_scheme *scheme, const sorti
 SORTID_API sortid_status sortid_unix_ms_many(const sortid_scheme *scheme, const uint64_t *words,
                                              int is_signed, int64_t *out, size_t count,
                                              sortid_error *why);
+
+/* One id of a column, as text or as bytes. */
+typedef struct sortid_cell {
+    const void *data;
+    size_t len;
+} sortid_cell;
+
+#define SORTID_NO_TIME INT64_MIN
+
+/* The times of a column of text, or with `is_binary` of bytes, in whole `unit`s since 1970. The
+ * unit must be positive, such as SORTID_MILLISECOND. A cell gets SORTID_NO_TIME where sortid_parse
+ * or sortid_from_bytes, or then sortid_time_of, would fail; those say why. Returns how many did. */
+SORTID_API size_t sortid_times_of_cells(const sortid_scheme *scheme, const sortid_cell *cells,
+                                        int is_binary, sortid_time unit, int64_t *out,
+                                        size_t count);
+
 /* The lowest id of the tick that holds `time`, or with `highest` its highest. UNSUPPORTED unless
  * the scheme is SORTID_SORTED, and RANGE for a time outside the format. */
 SORTID_API sortid_status sortid_bound(const sortid_scheme *scheme, sortid_time time, int highest,

@@ -45,7 +45,7 @@ static int set_up_module(PyObject *module) {
         return -1;
     }
     if (load_errors() < 0 || prepare_objects() < 0 || PyModule_AddType(module, &SchemeType) < 0 ||
-        PyModule_AddType(module, &IdType) < 0)
+        PyModule_AddType(module, &IdType) < 0 || PyModule_AddType(module, &TimesType) < 0)
         return -1;
     return add_swig_calls(module);
 }
@@ -55,8 +55,10 @@ static PyMethodDef module_functions[] = {
     {"core_time", native_time, METH_VARARGS, NULL},
     {"version_field", version_field, METH_O, NULL},
     {"times_of_items", times_of_items, METH_VARARGS, NULL},
-    {"times_of_words", times_of_words, METH_VARARGS, NULL},
-    {"times_of_strings", times_of_strings, METH_VARARGS, NULL},
+    {"times_of_buffer", times_of_buffer, METH_VARARGS, NULL},
+    {"times_of_arrow", times_of_arrow, METH_VARARGS, NULL},
+    {"list_of_times", list_of_times, METH_VARARGS, NULL},
+    {"arrow_chunks", arrow_chunks, METH_O, NULL},
     {0},
 };
 

@@ -33,14 +33,19 @@ static PyObject *unix_ms_from_time(sortid_time time) {
     return PyLong_FromLongLong(floor_divide(time, SORTID_MILLISECOND));
 }
 
+#define BEYOND_DATETIME                                                                            \
+    "this id's time lies outside the years 1 to 9999 that a datetime can hold; use unix_ms"
+
+static int fits_datetime(sortid_time time) {
+    return time >= FIRST_DATETIME_DAY * DAY && time < (LAST_DATETIME_DAY + 1) * DAY;
+}
+
 static PyObject *datetime_from_time(sortid_time time) {
     if (need_datetime() < 0)
         return NULL;
+    if (!fits_datetime(time))
+        return PyErr_Format(error_class(SORTID_ERR_RANGE), BEYOND_DATETIME);
     int64_t days = floor_divide(time, DAY);
-    if (days < FIRST_DATETIME_DAY || days > LAST_DATETIME_DAY)
-        return PyErr_Format(error_class(SORTID_ERR_RANGE),
-                            "this id's time lies outside the years 1 to 9999 that a datetime can "
-                            "hold; use unix_ms");
     int64_t within_day = time - days * DAY;
     int seconds = (int)(within_day / SORTID_SECOND);
     int microseconds = (int)(within_day % SORTID_SECOND / MICROSECOND);

@@ -13,6 +13,9 @@
 #include "generate.c"
 #include "id.c"
 #include "reading.c"
+#include "columns.c"
+#include "arrow.c"
+#include "arrow_times.c"
 #include "arrays.c"
 #include "scheme.c"
 

@@ -1,78 +1,122 @@
-"""unix_ms_many for arrays. NumPy and PyArrow are used only when the caller's column is theirs."""
+"""unix_ms_many and time_many: which kind of column gives which kind of result.
+
+A library is imported only when the caller's column is one of its own.
+"""
 
 import sys
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.util import find_spec
 from typing import Any
 
 from . import _native
-from ._forms import FORM_NAMES, INTEGER_FORMS
-from ._native import Scheme
+from ._filling import Reader
+from ._methods import AS_UNIX_MS
 
 _WORD = 8
 
 
-def times_of(scheme: Scheme[object], ids: Any) -> object:
+def unix_ms_of(reader: Reader, ids: Any) -> object:
     if isinstance(ids, array | memoryview):
-        return _of_buffer(scheme, ids)
-    if _is_arrow(ids):
-        return _of_arrow(scheme, ids)
+        with _view_of(reader, ids) as view:
+            times = array("q", [0]) * len(view)
+            reader.read_view(view, memoryview(times))
+            return times
+    if _suits_pyarrow(ids):
+        import pyarrow
+
+        if _holds_polars_objects(ids):
+            return pyarrow.array(_of_iterable(reader, ids.to_list()), pyarrow.int64())
+        column = _as_pyarrow(ids)
+        buffer = pyarrow.allocate_buffer(len(column) * _WORD)
+        reader.read_arrow(column, _as_words(buffer), column.to_pylist)
+        return pyarrow.Array.from_buffers(pyarrow.int64(), len(column), [None, buffer])
     if hasattr(ids, "__array__"):
-        return _of_numpy(scheme, ids)
+        return _read_numpy(reader, ids)
+    return _of_iterable(reader, ids)
+
+
+def times_of(reader: Reader, ids: Any) -> object:
+    if isinstance(ids, array | memoryview):
+        with _view_of(reader, ids) as view:
+            return _of_iterable(reader, view)
+    if hasattr(type(ids), "columns"):
+        raise TypeError(f'time_many needs one column of a {type(ids).__name__}, such as data["id"]')
+    if (polars := sys.modules.get("polars")) and isinstance(ids, polars.Series):
+        return _of_polars(reader, ids)
+    if (pandas := sys.modules.get("pandas")) and isinstance(
+        ids, pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray
+    ):
+        return _of_pandas(reader, ids)
+    if _suits_pyarrow(ids):
+        return _of_pyarrow(reader, _as_pyarrow(ids))
+    if hasattr(ids, "__array__"):
+        return _of_numpy(reader, ids)
+    return _of_iterable(reader, ids)
+
+
+def _refuse(reader: Reader, need: str) -> TypeError:
+    return TypeError(f"{'unix_ms' if reader.mode == AS_UNIX_MS else 'time'}_many needs {need}")
+
+
+def _require_one_dimension(reader: Reader, dimensions: int) -> None:
+    if dimensions != 1:
+        raise _refuse(reader, f"an array of one dimension, not {dimensions}")
+
+
+def _of_iterable(reader: Reader, ids: object) -> object:
     if isinstance(ids, str | bytes | bytearray | Mapping) or not isinstance(ids, Iterable):
-        raise TypeError(f"unix_ms_many needs a list or array of ids, not {type(ids).__name__}")
-    return _native.times_of_items(scheme, ids, 0)
+        raise _refuse(reader, f"a list or array of ids, not {type(ids).__name__}")
+    return _native.list_of_times(reader.scheme, reader.mode, ids)
 
 
-def _reads_words(scheme: Scheme[object]) -> bool:
-    info = _native.sortid_scheme_info(scheme)
-    return info["byte_size"] == _WORD and FORM_NAMES[info["form"]] in INTEGER_FORMS
-
-
-def _of_buffer(scheme: Scheme[object], ids: Any) -> object:
+def _view_of(reader: Reader, ids: Any) -> memoryview:
     with memoryview(ids) as view:
-        _require_one_dimension(view.ndim)
-        code = view.format.lstrip("@")
-        if view.itemsize == 1 or len(code) != 1:
-            raise TypeError(
-                f"unix_ms_many needs native integers, not a buffer of format {view.format!r}"
-            )
-        if view.itemsize != _WORD or code not in ("q", "Q", "l", "L") or not _reads_words(scheme):
-            return array("q", _native.times_of_items(scheme, ids, 0))
-        times = array("q", [0]) * len(view)
-        _native.times_of_words(scheme, view, code.islower(), times, 0)
-        return times
+        _require_one_dimension(reader, view.ndim)
+        if view.itemsize == 1 or len(view.format.lstrip("@")) != 1:
+            raise _refuse(reader, f"native integers, not a buffer of format {view.format!r}")
+    return memoryview(ids)
 
 
-def _of_numpy(scheme: Scheme[object], ids: Any) -> object:
+def _as_words(room: Any) -> memoryview:
+    return memoryview(room).cast("q")
+
+
+def _read_numpy(reader: Reader, ids: Any) -> Any:
     import numpy
 
     column = numpy.asanyarray(ids)
-    _require_one_dimension(column.ndim)
-    # What lies under a mask is not data: tolist() makes it None, which is refused by its index.
-    has_gaps = numpy.any(getattr(column, "mask", False))
-    if column.dtype not in (numpy.int64, numpy.uint64) or has_gaps or not _reads_words(scheme):
-        return numpy.array(_native.times_of_items(scheme, _numpy_items(column), 0), numpy.int64)
+    _require_one_dimension(reader, column.ndim)
     times = numpy.empty(len(column), numpy.int64)
-    _native.times_of_words(scheme, column, column.dtype.kind == "i", times.data, 0)
+    reader.read_numpy(column, times.data)
     return times
 
 
-def _numpy_items(column: Any) -> Any:
-    if column.dtype.kind in "mM":  # tolist() would pass their nanoseconds off as integers
-        return column
-    if column.dtype.kind == "S":  # tolist() would drop an id's trailing zero bytes
-        return column.view(f"V{column.itemsize}").tolist()
-    return column.tolist()
+def _of_numpy(reader: Reader, ids: Any) -> Any:
+    import numpy
+
+    times = _read_numpy(reader, ids).view("datetime64[us]")
+    if (masked := sys.modules.get("numpy.ma")) and isinstance(ids, masked.MaskedArray):
+        return masked.array(times, mask=numpy.isnat(times))
+    return times
 
 
-def _require_one_dimension(dimensions: int) -> None:
-    if dimensions != 1:
-        raise TypeError(f"unix_ms_many needs an array of one dimension, not {dimensions}")
+class _ArrowTimes:
+    """A column of times, which any Arrow library can take over."""
+
+    def __init__(self, reader: Reader, column: Any, items: Callable[[], list[object]]) -> None:
+        self.times = _native._Times(len(column))
+        out = _as_words(self.times)
+        if _holds_polars_objects(column):
+            self.nulls = reader.read_items(items(), out)
+        else:
+            self.nulls = reader.read_arrow(column, out, items)
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        return self.times.export(self.nulls)
 
 
-def _is_arrow(ids: object) -> bool:
+def _suits_pyarrow(ids: object) -> bool:
     if not hasattr(ids, "__arrow_c_array__") and not hasattr(ids, "__arrow_c_stream__"):
         return False
     # A pandas column offers Arrow's interface even where NumPy holds its data.
@@ -82,39 +126,68 @@ def _is_arrow(ids: object) -> bool:
     return find_spec("pyarrow") is not None
 
 
-def _of_arrow(scheme: Scheme[object], ids: Any) -> object:
+def _as_pyarrow(ids: Any) -> Any:
     import pyarrow
 
-    if isinstance(ids, pyarrow.ChunkedArray):
-        chunks = ids.chunks
-    elif hasattr(ids, "__arrow_c_array__"):
-        chunks = [pyarrow.array(ids)]
+    if isinstance(ids, pyarrow.Array | pyarrow.ChunkedArray):
+        return ids
+    return pyarrow.array(ids) if hasattr(ids, "__arrow_c_array__") else pyarrow.chunked_array(ids)
+
+
+def _of_pyarrow(reader: Reader, column: Any) -> Any:
+    import pyarrow
+
+    times = pyarrow.array(_ArrowTimes(reader, column, column.to_pylist))
+    return pyarrow.chunked_array([times]) if isinstance(column, pyarrow.ChunkedArray) else times
+
+
+def _holds_polars_objects(column: Any) -> bool:
+    """Polars exports Python objects as the bytes of their addresses, which could pass for ids."""
+    polars = sys.modules.get("polars")
+    return bool(polars and isinstance(column, polars.Series) and column.dtype == polars.Object)
+
+
+def _of_polars(reader: Reader, column: Any) -> object:
+    times = _ArrowTimes(reader, column, column.to_list)
+    return sys.modules["polars"].Series(times).alias(column.name)
+
+
+def _of_pandas(reader: Reader, column: Any) -> object:
+    pandas = sys.modules["pandas"]
+    if isinstance(column, pandas.MultiIndex):
+        raise _refuse(reader, 'one level of a MultiIndex, such as index.get_level_values("id")')
+    if isinstance(column, pandas.api.extensions.ExtensionArray):
+        return _of_pandas_array(reader, column)
+    times = _of_pandas_array(reader, column.array)
+    if isinstance(column, pandas.Index):
+        return pandas.Index(times, name=column.name, copy=False)
+    return pandas.Series(times, index=column.index, name=column.name, copy=False)
+
+
+def _of_pandas_array(reader: Reader, values: Any) -> object:
+    import numpy
+
+    pandas = sys.modules["pandas"]
+    if isinstance(values.dtype, pandas.ArrowDtype):
+        return pandas.arrays.ArrowExtensionArray(_of_pyarrow(reader, values.__arrow_array__()))
+    times = numpy.empty(len(values), numpy.int64)
+    if isinstance(values, pandas.arrays.ArrowExtensionArray):
+        column = values.__arrow_array__()
+        reader.read_arrow(column, times.data, column.to_pylist)
     else:
-        chunks = pyarrow.chunked_array(ids).chunks
-    count = sum(map(len, chunks))
-    times = pyarrow.allocate_buffer(count * _WORD)
-    first = 0
-    for chunk in filter(len, chunks):
-        out = memoryview(times).cast("q")[first : first + len(chunk)]
-        _fill_from_chunk(scheme, chunk, out, first)
-        first += len(chunk)
-    return pyarrow.Array.from_buffers(pyarrow.int64(), count, [None, times])
+        reader.read_numpy(_pandas_as_numpy(values), times.data)
+    return pandas.array(times.view("datetime64[us]"), "datetime64[us, UTC]", copy=False)
 
 
-def _fill_from_chunk(scheme: Scheme[object], chunk: Any, out: memoryview, first: int) -> None:
-    kind = None if chunk.null_count else str(chunk.type)
-    if kind in ("int64", "uint64") and _reads_words(scheme):
-        words = _arrow_items(chunk, "q", len(chunk))
-        _native.times_of_words(scheme, words, kind == "int64", out, first)
-    elif kind in ("string", "large_string"):
-        offsets = _arrow_items(chunk, "i" if kind == "string" else "q", len(chunk) + 1)
-        _native.times_of_strings(scheme, offsets, chunk.buffers()[2] or b"", out, first)
-    else:
-        out[:] = array("q", _native.times_of_items(scheme, chunk.to_pylist(), first))
+def _pandas_as_numpy(values: Any) -> Any:
+    """Left to itself, pandas turns integers that have a null among them into floats."""
+    import numpy
 
-
-def _arrow_items(chunk: Any, code: Any, count: int) -> memoryview:
-    """The part of the chunk's first data buffer that a slice of it covers."""
-    size = array(code).itemsize
-    start = chunk.offset * size
-    return memoryview(chunk.buffers()[1])[start : start + count * size].cast(code)
+    pandas = sys.modules["pandas"]
+    if isinstance(values, pandas.arrays.IntegerArray):
+        numbers = values.to_numpy(values.dtype.numpy_dtype, na_value=0)
+        return numpy.ma.array(numbers, mask=values.isna())
+    if isinstance(values, pandas.Categorical):
+        return numpy.append(values.categories.to_numpy(object), [None])[values.codes]
+    is_plain = isinstance(values, pandas.arrays.NumpyExtensionArray)
+    return numpy.asarray(values, dtype=None if is_plain else object)

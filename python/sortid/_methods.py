@@ -9,6 +9,9 @@ TYPE_CHECKING = False  # typing and datetime are slow to import
 if TYPE_CHECKING:
     from datetime import datetime
 
+# How a column is read: the shim's column_mode.
+AS_UNIX_MS, AS_TIMES, AS_TIMES_OR_NULL = range(3)
+
 
 def as_scheme(spec: str | Scheme[object]) -> Scheme[object]:
     return spec if isinstance(spec, Scheme) else sortid.scheme(spec)
@@ -45,10 +48,28 @@ def unix_ms_many(self: Scheme[object], ids: object, /) -> object:
     read in place, and gives an int64 array of the same library. An error gives the bad index.
     """
     if isinstance(ids, list | tuple):
-        return _native.times_of_items(self, ids, 0)
-    from ._arrays import times_of
+        return _native.list_of_times(self, AS_UNIX_MS, ids)
+    from ._arrays import unix_ms_of
+    from ._filling import Reader
 
-    return times_of(self, ids)
+    return unix_ms_of(Reader(self, AS_UNIX_MS), ids)
+
+
+def time_many(self: Scheme[object], column: object, errors: str = "raise") -> object:
+    """Return the times of a column of ids, in UTC, as the same kind of column.
+
+    It takes a list, or a column of pandas, Polars, Arrow or NumPy. Nulls stay null. A bad id, or
+    one without a time, is an error that gives its index; with errors="null" it becomes a null.
+    """
+    if errors not in ("raise", "null"):
+        raise ValueError(f'errors must be "raise" or "null", not {errors!r}')
+    mode = AS_TIMES if errors == "raise" else AS_TIMES_OR_NULL
+    if isinstance(column, list | tuple):
+        return _native.list_of_times(self, mode, column)
+    from ._arrays import times_of
+    from ._filling import Reader
+
+    return times_of(Reader(self, mode), column)
 
 
 def reduce_scheme(self: Scheme[object]) -> tuple[object, ...]:
@@ -108,6 +129,7 @@ def add_methods() -> None:
         max_for_time=max_for_time,
         build=build,
         unix_ms_many=unix_ms_many,
+        time_many=time_many,
         deconstruct=deconstruct,
         __reduce__=reduce_scheme,
     )

@@ -1,11 +1,12 @@
 import builtins
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from types import GenericAlias
 from typing import (
     Any,
     Generic,
+    Literal,
     Protocol,
     SupportsIndex,
     TypeAlias,
@@ -15,8 +16,7 @@ from typing import (
     overload,
     type_check_only,
 )
-
-from _typeshed import ReadableBuffer, WriteableBuffer
+from uuid import UUID
 
 from ._errors import Error
 
@@ -36,6 +36,7 @@ class _ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> Any: ...
 
 _Column: TypeAlias = _NumPyColumn | _ArrowArray | _ArrowStream
+_Errors: TypeAlias = Literal["raise", "null"]
 
 @final
 class Id(Generic[_V_co]):
@@ -97,6 +98,12 @@ class Scheme(Generic[_V_co]):
     def unix_ms_many(self, ids: array[int] | memoryview, /) -> array[int]: ...  # type: ignore[overload-overlap]
     @overload
     def unix_ms_many(self, ids: Iterable[_Readable[_V_co]], /) -> list[int]: ...
+    @overload
+    def time_many(self, column: _Column, errors: _Errors = "raise") -> Any: ...
+    @overload
+    def time_many(
+        self, column: Iterable[_Readable[_V_co] | bytes | UUID | None], errors: _Errors = "raise"
+    ) -> list[datetime | None]: ...
     def min_for_time(
         self, t: datetime | None = None, *, unix_ms: SupportsIndex | None = None
     ) -> _V_co: ...
@@ -108,6 +115,12 @@ class Scheme(Generic[_V_co]):
     def __class_getitem__(cls, value_type: Any, /) -> GenericAlias: ...
 
 # The rest is private to the package.
+
+@final
+class _Times:
+    def __new__(cls, count: int, /) -> _Times: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+    def export(self, nulls: int, /) -> tuple[object, object]: ...
 
 @type_check_only
 class _Info(TypedDict):
@@ -158,18 +171,17 @@ SORTID_LEASE_END: int
 def add_attribute(owner: type, name: str, value: object, /) -> None: ...
 def core_time(t: datetime | None, unix_ms: SupportsIndex | None = None, /) -> int: ...
 def version_field(scheme: Scheme[object], /) -> tuple[int, int, int] | None: ...
-def times_of_items(scheme: Scheme[object], ids: Iterable[object], first: int, /) -> list[int]: ...
-def times_of_words(
-    scheme: Scheme[object], words: ReadableBuffer, signed: bool, out: WriteableBuffer, first: int, /
-) -> None: ...
-def times_of_strings(
-    scheme: Scheme[object],
-    offsets: ReadableBuffer,
-    text: ReadableBuffer,
-    out: WriteableBuffer,
-    first: int,
-    /,
-) -> None: ...
+def list_of_times(scheme: Scheme[object], mode: int, items: Iterable[object], /) -> list[Any]: ...
+def times_of_items(
+    scheme: Scheme[object], mode: int, items: Sequence[object], out: memoryview, first: int, /
+) -> int: ...
+def times_of_buffer(
+    scheme: Scheme[object], mode: int, source: object, out: memoryview, first: int, /
+) -> int | None: ...
+def times_of_arrow(
+    scheme: Scheme[object], mode: int, source: object, out: memoryview, first: int, /
+) -> int | None: ...
+def arrow_chunks(stream: object, /) -> list[tuple[object, object, int]]: ...
 def sortid_version() -> str: ...
 def sortid_format_time(time: int, /) -> str: ...
 def sortid_scheme_name(index: int, /) -> str | None: ...

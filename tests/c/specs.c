@@ -129,6 +129,22 @@ START_TEST(an_error_gives_the_index_of_a_bad_word) {
 }
 END_TEST
 
+START_TEST(a_column_of_text_marks_its_bad_ids) {
+    const sortid_cell cells[] = {
+        {"01ARZ3NDEKTSV4RRFFQ69G5FAV", 26}, {"01ARZ3NDEKTSV4RRFFQ69G5FAU", 26}, {NULL, 0}};
+    const sortid_time units[] = {SORTID_MILLISECOND, SORTID_SECOND};
+    const int64_t expected[] = {INT64_C(1469922850259), 1469922850};
+    sortid_scheme *scheme = live_scheme("ulid");
+    for (int i = 0; i < LENGTH(units); i++) {
+        int64_t times[3];
+        ck_assert_uint_eq(sortid_times_of_cells(scheme, cells, 0, units[i], times, 3), 2);
+        ck_assert_int_eq(times[0], expected[i]);
+        ck_assert(times[1] == SORTID_NO_TIME && times[2] == SORTID_NO_TIME);
+    }
+    sortid_scheme_free(scheme);
+}
+END_TEST
+
 START_TEST(options_are_listed_for_a_spec_with_a_typo) {
     static const char *const expected[] = {"rack", "epoch",     "layout", "tick",
                                            "form", "max_drift", "state",  "backfill"};
@@ -180,6 +196,7 @@ void add_spec_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_portable_spec_names_no_host, 0, LENGTH(portable));
     tcase_add_loop_test(tests, an_error_marks_the_unknown_word, 0, LENGTH(reasons));
     tcase_add_test(tests, an_error_gives_the_index_of_a_bad_word);
+    tcase_add_test(tests, a_column_of_text_marks_its_bad_ids);
     tcase_add_test(tests, options_are_listed_for_a_spec_with_a_typo);
     tcase_add_loop_test(tests, durations_are_read, 0, LENGTH(durations));
 }

@@ -23,12 +23,14 @@ def value_types_follow_scheme_and_form(now: datetime, spec: str) -> None:
     assert_type(scheme("ulid", form="bytes").build(timestamp=now), bytes)
     assert_type(druuid.unix_ms_many([1, "2"]), list[int])
     assert_type(druuid.unix_ms_many(array("q")), array[int])
+    assert_type(ulid.time_many(["", None], errors="null"), list[datetime | None])
     assert_type(sortid.identify("")[0].time, datetime | None)
     druuid.unix_ms_many(numpy.arange(3)).sum()
 
 
 def mistakes_are_caught() -> None:
     ulid.at(5)  # type: ignore[arg-type]
+    ulid.time_many([""], errors="coerce")  # type: ignore[call-overload]
     ulid.parse(5)  # type: ignore[arg-type]
     druuid.time(1.5)  # type: ignore[arg-type]
     ulid.parse("").value = ""  # type: ignore[misc]
