@@ -20,7 +20,7 @@ ID = polars.col("id")
 def ulid_by_lookup(digits: int) -> Any:
     """Sums table look-ups of `digits` characters each.
 
-    str.to_integer and casts to an Enum take at least twice as long.
+    str.to_integer and casts to an Enum are slower.
     """
     total = polars.lit(0, polars.Int64)
     for start in range(0, 10, digits):

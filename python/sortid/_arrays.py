@@ -148,8 +148,11 @@ def _holds_polars_objects(column: Any) -> bool:
 
 
 def _of_polars(reader: Reader, column: Any) -> object:
-    times = _ArrowTimes(reader, column, column.to_list)
-    return sys.modules["polars"].Series(times).alias(column.name)
+    polars = sys.modules["polars"]
+    # Polars 1.20 cannot export these.
+    if isinstance(column.dtype, polars.Categorical | polars.Enum):
+        column = column.cast(polars.String)
+    return polars.Series(_ArrowTimes(reader, column, column.to_list)).alias(column.name)
 
 
 def _of_pandas(reader: Reader, column: Any) -> object:

@@ -163,3 +163,27 @@ def test_both_ways_in_which_duckdb_passes_uuids(lossless):
 
 def test_the_examples_of_the_page(tmp_path):
     run_page("data-frames.md", cwd=tmp_path)
+
+
+def test_readers_skip_parquet_files_outside_the_bounds(tmp_path):
+    """The other days' rows are wiped out, so a reader that opens them fails."""
+    day = 86_400_000
+    for number in range(3):
+        file = tmp_path / f"{number}.parquet"
+        polars.DataFrame({"id": ulid.many(100, unix_ms=ULID_MS + number * day)}).write_parquet(file)
+        if number != 1:
+            data = file.read_bytes()
+            footer = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+            file.write_bytes(data[:4] + b"\xff" * (footer - 4) + data[footer:])
+    files = str(tmp_path / "*.parquet")
+    low, high = (ulid.min_for_time(unix_ms=ULID_MS + number * day) for number in (1, 2))
+    id = polars.col("id")
+    assert len(polars.scan_parquet(files).filter(id >= low, id < high).collect()) == 100
+    with pytest.raises(polars.exceptions.PolarsError):
+        polars.read_parquet(files)
+    with duckdb.connect() as db:
+        every_row = "SELECT id FROM read_parquet(?)"
+        rows = db.execute(f"{every_row} WHERE id >= ? AND id < ?", [files, low, high]).fetchall()
+        assert len(rows) == 100
+        with pytest.raises(duckdb.Error):
+            db.execute(every_row, [files]).fetchall()
