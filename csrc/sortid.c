@@ -69,6 +69,7 @@
 #include "core/lease/rows.c"
 #include "core/lease/table.c"
 
+#include "core/generate/clocked.c"
 #include "core/generate/counter.c"
 #include "core/generate/cuid.c"
 #include "core/generate/fresh.c"
@@ -86,4 +87,13 @@
 #include "core/generate/testing.c"
 #include "core/generate/wait.c"
 
+#include "core/text/binary.c"
+#include "core/text/damage.c"
+#include "core/text/find.c"
+#include "core/text/given_scheme.c"
 #include "core/text/identify.c"
+#include "core/text/links.c"
+#include "core/text/numbers.c"
+#include "core/text/pasted.c"
+#include "core/text/shapes.c"
+#include "core/text/surroundings.c"

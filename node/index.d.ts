@@ -254,12 +254,12 @@ export declare const version: string;
 // Begin: written by scripts/generate-names.
 // prettier-ignore
 type IntegerScheme =
-  "druuid" | "snowflake" | "instagram" | "discord" | "sonyflake" | "ticket";
+  "druuid" | "snowflake" | "instagram" | "discord" | "sonyflake" | "ticket" | "mastodon";
 // prettier-ignore
 type TextScheme =
   "tsid" | "ulid" | "ksuid" | "objectid" | "xid" | "pushid" | "cuid" | "cuid2" | "nanoid" |
   "typeid" | "uuid1" | "uuid2" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" |
-  "uuid";
+  "uuid" | "tid" | "xray";
 /** Recurly's 64-bit id: time and 23 random bits. */
 export declare const druuid: Scheme<bigint, string, true>;
 /** Twitter's 63-bit id: time, worker and sequence. To make ids, use `scheme("snowflake", { worker })`. That is for one host. */
@@ -310,6 +310,12 @@ export declare const uuid7: Scheme<string, string, true>;
 export declare const uuid8: Scheme<string, string, true>;
 /** Reads a UUID of any version. */
 export declare const uuid: Scheme<string, string, true>;
+/** Reads Mastodon's 64-bit id: time and sequence. */
+export declare const mastodon: Scheme<bigint, string, true>;
+/** Bluesky's record key: microseconds and a clock id. */
+export declare const tid: Scheme<string, string, true>;
+/** AWS X-Ray's trace id: seconds and 96 random bits. */
+export declare const xray: Scheme<string, string, true>;
 // End: written by scripts/generate-names.
 
 // Keeps the helper types above private.

@@ -1370,27 +1370,29 @@ Napi::Value SWIG_NAPI_AppendOutput(Napi::Env env, Napi::Value result, Napi::Valu
 #define SWIGTYPE_p_sortid_error swig_types[7]
 #define SWIGTYPE_p_sortid_field swig_types[8]
 #define SWIGTYPE_p_sortid_form swig_types[9]
-#define SWIGTYPE_p_sortid_id swig_types[10]
-#define SWIGTYPE_p_sortid_info swig_types[11]
-#define SWIGTYPE_p_sortid_lease swig_types[12]
-#define SWIGTYPE_p_sortid_lease_status swig_types[13]
-#define SWIGTYPE_p_sortid_lease_step swig_types[14]
-#define SWIGTYPE_p_sortid_lease_task swig_types[15]
-#define SWIGTYPE_p_sortid_match swig_types[16]
-#define SWIGTYPE_p_sortid_notation swig_types[17]
-#define SWIGTYPE_p_sortid_option swig_types[18]
-#define SWIGTYPE_p_sortid_output swig_types[19]
-#define SWIGTYPE_p_sortid_role swig_types[20]
-#define SWIGTYPE_p_sortid_scheme swig_types[21]
-#define SWIGTYPE_p_sortid_setting swig_types[22]
-#define SWIGTYPE_p_sortid_state swig_types[23]
-#define SWIGTYPE_p_sortid_state_kind swig_types[24]
-#define SWIGTYPE_p_sortid_status swig_types[25]
-#define SWIGTYPE_p_sortid_store swig_types[26]
-#define SWIGTYPE_p_uint64_t swig_types[27]
-#define SWIGTYPE_p_unsigned_int swig_types[28]
-static swig_type_info *swig_types[30];
-static swig_module_info swig_module = {swig_types, 29, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_found swig_types[10]
+#define SWIGTYPE_p_sortid_id swig_types[11]
+#define SWIGTYPE_p_sortid_info swig_types[12]
+#define SWIGTYPE_p_sortid_lease swig_types[13]
+#define SWIGTYPE_p_sortid_lease_status swig_types[14]
+#define SWIGTYPE_p_sortid_lease_step swig_types[15]
+#define SWIGTYPE_p_sortid_lease_task swig_types[16]
+#define SWIGTYPE_p_sortid_match swig_types[17]
+#define SWIGTYPE_p_sortid_notation swig_types[18]
+#define SWIGTYPE_p_sortid_option swig_types[19]
+#define SWIGTYPE_p_sortid_output swig_types[20]
+#define SWIGTYPE_p_sortid_role swig_types[21]
+#define SWIGTYPE_p_sortid_scheme swig_types[22]
+#define SWIGTYPE_p_sortid_setting swig_types[23]
+#define SWIGTYPE_p_sortid_state swig_types[24]
+#define SWIGTYPE_p_sortid_state_kind swig_types[25]
+#define SWIGTYPE_p_sortid_status swig_types[26]
+#define SWIGTYPE_p_sortid_store swig_types[27]
+#define SWIGTYPE_p_uint64_t swig_types[28]
+#define SWIGTYPE_p_uint8_t swig_types[29]
+#define SWIGTYPE_p_unsigned_int swig_types[30]
+static swig_type_info *swig_types[32];
+static swig_module_info swig_module = {swig_types, 31, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -1744,6 +1746,13 @@ fail:
 }
 
 
+SWIGINTERN
+Napi::Value SWIG_From_int(Napi::Env env, int val)
+{
+  return Napi::Number::New(env, val);
+}
+
+
 #define SWIG_NAPI_INIT sortid_node_initialize
 
 
@@ -1963,6 +1972,47 @@ Napi::Value _wrap_sortid_reseed(const Napi::CallbackInfo &info) {
   
   sortid_reseed();
   jsresult = env.Undefined();
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_swap_bytes(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_scheme *arg1 = 0 ;
+  uint8_t *arg2 = 0 ;
+  size_t arg3 ;
+  void *argp2 = 0 ;
+  int res2 = 0 ;
+  size_t val3 ;
+  int ecode3 = 0 ;
+  
+  if(static_cast<int>(info.Length()) < 3 || static_cast<int>(info.Length()) > 3) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_swap_bytes.");
+  }
+  
+  {
+    arg1 = to_scheme(env, info[0]);
+  }
+  res2 = SWIG_ConvertPtr(info[1], &argp2,SWIGTYPE_p_uint8_t, 0 |  0 );
+  if (!SWIG_IsOK(res2)) {
+    SWIG_exception_fail(SWIG_ArgError(res2), "in method '" "sortid_swap_bytes" "', argument " "2"" of type '" "uint8_t *""'"); 
+  }
+  arg2 = reinterpret_cast< uint8_t * >(argp2);ecode3 = SWIG_AsVal_size_t(info[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_swap_bytes" "', argument " "3"" of type '" "size_t""'");
+  } 
+  arg3 = static_cast< size_t >(val3);sortid_swap_bytes((sortid_scheme const *)arg1,arg2,SWIG_STD_MOVE(*(&arg3)));
+  jsresult = env.Undefined();
+  
+  
+  
   
   return jsresult;
   
@@ -2280,6 +2330,127 @@ Napi::Value _wrap_sortid_identify(const Napi::CallbackInfo &info) {
     }
     jsresult = list;
   }
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_find(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  size_t arg4 ;
+  sortid_time arg5 ;
+  unsigned int arg6 ;
+  sortid_found *arg7 = 0 ;
+  std::string text2 ;
+  size_t val4 ;
+  int ecode4 = 0 ;
+  unsigned int val6 ;
+  int ecode6 = 0 ;
+  void *argp7 = 0 ;
+  int res7 = 0 ;
+  int result;
+  
+  if(static_cast<int>(info.Length()) < 6 || static_cast<int>(info.Length()) > 6) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_find.");
+  }
+  
+  {
+    arg1 = to_scheme(env, info[0]);
+  }
+  {
+    {
+      text2 = info[1].As<Napi::String>().Utf8Value();
+      arg2 = text2.data();
+      arg3 = text2.size();
+    }
+  }
+  ecode4 = SWIG_AsVal_size_t(info[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_find" "', argument " "4"" of type '" "size_t""'");
+  } 
+  arg4 = static_cast< size_t >(val4);{
+    arg5 = to_time(env, info[3]);
+  }
+  ecode6 = SWIG_AsVal_unsigned_SS_int(info[4], &val6);
+  if (!SWIG_IsOK(ecode6)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode6), "in method '" "sortid_find" "', argument " "6"" of type '" "unsigned int""'");
+  } 
+  arg6 = static_cast< unsigned int >(val6);res7 = SWIG_ConvertPtr(info[5], &argp7,SWIGTYPE_p_sortid_found, 0 |  0 );
+  if (!SWIG_IsOK(res7)) {
+    SWIG_exception_fail(SWIG_ArgError(res7), "in method '" "sortid_find" "', argument " "7"" of type '" "sortid_found *""'"); 
+  }
+  arg7 = reinterpret_cast< sortid_found * >(argp7);result = (int)sortid_find((sortid_scheme const *)arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),SWIG_STD_MOVE(*(&arg4)),SWIG_STD_MOVE(*(&arg5)),arg6,arg7);
+  jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(result));
+  
+  
+  
+  
+  
+  
+  return jsresult;
+  
+  goto fail;
+fail:
+  return Napi::Value();
+}
+
+
+// js_global_function
+Napi::Value _wrap_sortid_find_one(const Napi::CallbackInfo &info) {
+  Napi::Env env = info.Env();
+  Napi::Value jsresult;
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  sortid_time arg4 ;
+  sortid_found *arg5 = 0 ;
+  sortid_error *arg6 = 0 ;
+  std::string text2 ;
+  void *argp5 = 0 ;
+  int res5 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  
+  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
+    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_find_one.");
+  }
+  
+  arg6 = &_global_why;
+  {
+    arg1 = to_scheme(env, info[0]);
+  }
+  {
+    {
+      text2 = info[1].As<Napi::String>().Utf8Value();
+      arg2 = text2.data();
+      arg3 = text2.size();
+    }
+  }
+  {
+    arg4 = to_time(env, info[2]);
+  }
+  res5 = SWIG_ConvertPtr(info[3], &argp5,SWIGTYPE_p_sortid_found, 0 |  0 );
+  if (!SWIG_IsOK(res5)) {
+    SWIG_exception_fail(SWIG_ArgError(res5), "in method '" "sortid_find_one" "', argument " "5"" of type '" "sortid_found *""'"); 
+  }
+  arg5 = reinterpret_cast< sortid_found * >(argp5);result = (sortid_status)sortid_find_one((sortid_scheme const *)arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),SWIG_STD_MOVE(*(&arg4)),arg5,arg6);
+  {
+    if (result != SORTID_OK) fail(info.This(), _global_why);
+    jsresult = env.Undefined();
+  }
+  
+  
   
   
   
@@ -2873,6 +3044,7 @@ static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault",
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_found = {"_p_sortid_found", "sortid_found *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_lease = {"_p_sortid_lease", "sortid_lease *", 0, 0, (void*)0, 0};
@@ -2891,6 +3063,7 @@ static swig_type_info _swigt__p_sortid_state_kind = {"_p_sortid_state_kind", "so
 static swig_type_info _swigt__p_sortid_status = {"_p_sortid_status", "sortid_status *|enum sortid_status *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_store = {"_p_sortid_store", "sortid_store *|enum sortid_store *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_uint64_t = {"_p_uint64_t", "uint64_t *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_uint8_t = {"_p_uint8_t", "uint8_t *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_int = {"_p_unsigned_int", "uint32_t *|unsigned int *", 0, 0, (void*)0, 0};
 
 static swig_type_info *swig_type_initial[] = {
@@ -2904,6 +3077,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
+  &_swigt__p_sortid_found,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
   &_swigt__p_sortid_lease,
@@ -2922,6 +3096,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_status,
   &_swigt__p_sortid_store,
   &_swigt__p_uint64_t,
+  &_swigt__p_uint8_t,
   &_swigt__p_unsigned_int,
 };
 
@@ -2935,6 +3110,7 @@ static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_co
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_found[] = {  {&_swigt__p_sortid_found, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_lease[] = {  {&_swigt__p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
@@ -2953,6 +3129,7 @@ static swig_cast_info _swigc__p_sortid_state_kind[] = {  {&_swigt__p_sortid_stat
 static swig_cast_info _swigc__p_sortid_status[] = {  {&_swigt__p_sortid_status, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_store[] = {  {&_swigt__p_sortid_store, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_uint64_t[] = {  {&_swigt__p_uint64_t, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_uint8_t[] = {  {&_swigt__p_uint8_t, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_int[] = {  {&_swigt__p_unsigned_int, 0, 0, 0},{0, 0, 0, 0}};
 
 static swig_cast_info *swig_cast_initial[] = {
@@ -2966,6 +3143,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
+  _swigc__p_sortid_found,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
   _swigc__p_sortid_lease,
@@ -2984,6 +3162,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_status,
   _swigc__p_sortid_store,
   _swigc__p_uint64_t,
+  _swigc__p_uint8_t,
   _swigc__p_unsigned_int,
 };
 
@@ -3494,6 +3673,13 @@ do {
 } while (0);
 // jsnapi_register_global_function
 do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_swap_bytes", _wrap_sortid_swap_bytes);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_bound", _wrap_sortid_bound);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
@@ -3530,6 +3716,20 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_identify", _wrap_sortid_identify);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_find", _wrap_sortid_find);
+  NAPI_CHECK_MAYBE(exports.DefineProperties({
+    pd
+  }));
+} while (0);
+// jsnapi_register_global_function
+do {
+  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_find_one", _wrap_sortid_find_one);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

@@ -3226,29 +3226,30 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_sortid_error swig_types[10]
 #define SWIGTYPE_p_sortid_field swig_types[11]
 #define SWIGTYPE_p_sortid_form swig_types[12]
-#define SWIGTYPE_p_sortid_id swig_types[13]
-#define SWIGTYPE_p_sortid_info swig_types[14]
-#define SWIGTYPE_p_sortid_lease swig_types[15]
-#define SWIGTYPE_p_sortid_lease_status swig_types[16]
-#define SWIGTYPE_p_sortid_lease_step swig_types[17]
-#define SWIGTYPE_p_sortid_lease_task swig_types[18]
-#define SWIGTYPE_p_sortid_match swig_types[19]
-#define SWIGTYPE_p_sortid_notation swig_types[20]
-#define SWIGTYPE_p_sortid_option swig_types[21]
-#define SWIGTYPE_p_sortid_output swig_types[22]
-#define SWIGTYPE_p_sortid_role swig_types[23]
-#define SWIGTYPE_p_sortid_scheme swig_types[24]
-#define SWIGTYPE_p_sortid_setting swig_types[25]
-#define SWIGTYPE_p_sortid_state swig_types[26]
-#define SWIGTYPE_p_sortid_state_kind swig_types[27]
-#define SWIGTYPE_p_sortid_status swig_types[28]
-#define SWIGTYPE_p_sortid_store swig_types[29]
-#define SWIGTYPE_p_unsigned_char swig_types[30]
-#define SWIGTYPE_p_unsigned_int swig_types[31]
-#define SWIGTYPE_p_unsigned_long_long swig_types[32]
-#define SWIGTYPE_p_unsigned_short swig_types[33]
-static swig_type_info *swig_types[35];
-static swig_module_info swig_module = {swig_types, 34, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_found swig_types[13]
+#define SWIGTYPE_p_sortid_id swig_types[14]
+#define SWIGTYPE_p_sortid_info swig_types[15]
+#define SWIGTYPE_p_sortid_lease swig_types[16]
+#define SWIGTYPE_p_sortid_lease_status swig_types[17]
+#define SWIGTYPE_p_sortid_lease_step swig_types[18]
+#define SWIGTYPE_p_sortid_lease_task swig_types[19]
+#define SWIGTYPE_p_sortid_match swig_types[20]
+#define SWIGTYPE_p_sortid_notation swig_types[21]
+#define SWIGTYPE_p_sortid_option swig_types[22]
+#define SWIGTYPE_p_sortid_output swig_types[23]
+#define SWIGTYPE_p_sortid_role swig_types[24]
+#define SWIGTYPE_p_sortid_scheme swig_types[25]
+#define SWIGTYPE_p_sortid_setting swig_types[26]
+#define SWIGTYPE_p_sortid_state swig_types[27]
+#define SWIGTYPE_p_sortid_state_kind swig_types[28]
+#define SWIGTYPE_p_sortid_status swig_types[29]
+#define SWIGTYPE_p_sortid_store swig_types[30]
+#define SWIGTYPE_p_unsigned_char swig_types[31]
+#define SWIGTYPE_p_unsigned_int swig_types[32]
+#define SWIGTYPE_p_unsigned_long_long swig_types[33]
+#define SWIGTYPE_p_unsigned_short swig_types[34]
+static swig_type_info *swig_types[36];
+static swig_module_info swig_module = {swig_types, 35, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -4265,6 +4266,43 @@ fail:
 }
 
 
+SWIGINTERN PyObject *_wrap_sortid_swap_bytes(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  uint8_t *arg2 = 0 ;
+  size_t arg3 ;
+  SchemeObject *_global_owner ;
+  void *argp2 = 0 ;
+  int res2 = 0 ;
+  size_t val3 ;
+  int ecode3 = 0 ;
+  PyObject *swig_obj[3] ;
+  
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_swap_bytes", 3, 3, swig_obj)) SWIG_fail;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  res2 = SWIG_ConvertPtr(swig_obj[1], &argp2,SWIGTYPE_p_unsigned_char, 0 |  0 );
+  if (!SWIG_IsOK(res2)) {
+    SWIG_exception_fail(SWIG_ArgError(res2), "in method '" "sortid_swap_bytes" "', argument " "2"" of type '" "uint8_t *""'"); 
+  }
+  arg2 = (uint8_t *)(argp2);
+  ecode3 = SWIG_AsVal_size_t(swig_obj[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_swap_bytes" "', argument " "3"" of type '" "size_t""'");
+  } 
+  arg3 = (size_t)(val3);
+  sortid_swap_bytes((struct sortid_scheme const *)arg1,arg2,arg3);
+  resultobj = SWIG_Py_Void();
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
 SWIGINTERN PyObject *_wrap_sortid_bound(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_scheme *arg1 = 0 ;
@@ -4536,6 +4574,131 @@ SWIGINTERN PyObject *_wrap_sortid_identify(PyObject *self, PyObject *args) {
   return resultobj;
 fail:
   text_view_close(&view1);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_find(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  size_t arg4 ;
+  sortid_time arg5 ;
+  unsigned int arg6 ;
+  sortid_found *arg7 = 0 ;
+  SchemeObject *_global_owner ;
+  text_view view2 = {
+    0
+  } ;
+  size_t val4 ;
+  int ecode4 = 0 ;
+  long long val5 ;
+  int ecode5 = 0 ;
+  unsigned int val6 ;
+  int ecode6 = 0 ;
+  void *argp7 = 0 ;
+  int res7 = 0 ;
+  PyObject *swig_obj[6] ;
+  int result;
+  
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_find", 6, 6, swig_obj)) SWIG_fail;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  {
+    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
+    arg2 = (char *)view2.data;
+    arg3 = view2.size;
+  }
+  ecode4 = SWIG_AsVal_size_t(swig_obj[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_find" "', argument " "4"" of type '" "size_t""'");
+  } 
+  arg4 = (size_t)(val4);
+  ecode5 = SWIG_AsVal_long_SS_long(swig_obj[3], &val5);
+  if (!SWIG_IsOK(ecode5)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode5), "in method '" "sortid_find" "', argument " "5"" of type '" "sortid_time""'");
+  } 
+  arg5 = (sortid_time)(val5);
+  ecode6 = SWIG_AsVal_unsigned_SS_int(swig_obj[4], &val6);
+  if (!SWIG_IsOK(ecode6)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode6), "in method '" "sortid_find" "', argument " "6"" of type '" "unsigned int""'");
+  } 
+  arg6 = (unsigned int)(val6);
+  res7 = SWIG_ConvertPtr(swig_obj[5], &argp7,SWIGTYPE_p_sortid_found, 0 |  0 );
+  if (!SWIG_IsOK(res7)) {
+    SWIG_exception_fail(SWIG_ArgError(res7), "in method '" "sortid_find" "', argument " "7"" of type '" "sortid_found *""'"); 
+  }
+  arg7 = (sortid_found *)(argp7);
+  result = (int)sortid_find((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6,arg7);
+  resultobj = SWIG_From_int((int)(result));
+  text_view_close(&view2);
+  return resultobj;
+fail:
+  text_view_close(&view2);
+  return NULL;
+}
+
+
+SWIGINTERN PyObject *_wrap_sortid_find_one(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  sortid_time arg4 ;
+  sortid_found *arg5 = 0 ;
+  sortid_error *arg6 = 0 ;
+  SchemeObject *_global_owner ;
+  text_view view2 = {
+    0
+  } ;
+  long long val4 ;
+  int ecode4 = 0 ;
+  void *argp5 = 0 ;
+  int res5 = 0 ;
+  sortid_error _global_why ;
+  PyObject *swig_obj[4] ;
+  sortid_status result;
+  
+  arg6 = &_global_why;
+  (void)self;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_find_one", 4, 4, swig_obj)) SWIG_fail;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  {
+    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
+    arg2 = (char *)view2.data;
+    arg3 = view2.size;
+  }
+  ecode4 = SWIG_AsVal_long_SS_long(swig_obj[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_find_one" "', argument " "4"" of type '" "sortid_time""'");
+  } 
+  arg4 = (sortid_time)(val4);
+  res5 = SWIG_ConvertPtr(swig_obj[3], &argp5,SWIGTYPE_p_sortid_found, 0 |  0 );
+  if (!SWIG_IsOK(res5)) {
+    SWIG_exception_fail(SWIG_ArgError(res5), "in method '" "sortid_find_one" "', argument " "5"" of type '" "sortid_found *""'"); 
+  }
+  arg5 = (sortid_found *)(argp5);
+  result = (sortid_status)sortid_find_one((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6);
+  {
+    if (result != SORTID_OK) {
+      raise_failure(&_global_why);
+      SWIG_fail;
+    }
+    resultobj = SWIG_Py_Void();
+  }
+  text_view_close(&view2);
+  return resultobj;
+fail:
+  text_view_close(&view2);
   return NULL;
 }
 
@@ -5076,12 +5239,15 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_spec_portable", _wrap_sortid_spec_portable, METH_O, NULL},
 	 { "sortid_column_advice", _wrap_sortid_column_advice, METH_VARARGS, NULL},
 	 { "sortid_reseed", _wrap_sortid_reseed, METH_NOARGS, NULL},
+	 { "sortid_swap_bytes", _wrap_sortid_swap_bytes, METH_VARARGS, NULL},
 	 { "sortid_bound", _wrap_sortid_bound, METH_VARARGS, NULL},
 	 { "sortid_step", _wrap_sortid_step, METH_VARARGS, NULL},
 	 { "sortid_convert", _wrap_sortid_convert, METH_VARARGS, NULL},
 	 { "sortid_fields", _wrap_sortid_fields, METH_O, NULL},
 	 { "sortid_build", _wrap_sortid_build, METH_VARARGS, NULL},
 	 { "sortid_identify", _wrap_sortid_identify, METH_VARARGS, NULL},
+	 { "sortid_find", _wrap_sortid_find, METH_VARARGS, NULL},
+	 { "sortid_find_one", _wrap_sortid_find_one, METH_VARARGS, NULL},
 	 { "sortid_lease_new", _wrap_sortid_lease_new, METH_VARARGS, NULL},
 	 { "sortid_lease_close", _wrap_sortid_lease_close, METH_O, NULL},
 	 { "sortid_lease_next", _wrap_sortid_lease_next, METH_O, NULL},
@@ -5115,6 +5281,7 @@ static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault",
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_found = {"_p_sortid_found", "sortid_found *|struct sortid_found *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_lease = {"_p_sortid_lease", "sortid_lease *|struct sortid_lease *", 0, 0, (void*)0, 0};
@@ -5151,6 +5318,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
+  &_swigt__p_sortid_found,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
   &_swigt__p_sortid_lease,
@@ -5187,6 +5355,7 @@ static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_co
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_found[] = {  {&_swigt__p_sortid_found, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_lease[] = {  {&_swigt__p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
@@ -5223,6 +5392,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
+  _swigc__p_sortid_found,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
   _swigc__p_sortid_lease,
@@ -5913,6 +6083,9 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_REASON_BAD_WORD",SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
   SWIG_Python_SetConstant(d, "SORTID_REASON_LEASE_DUE",SWIG_From_int((int)(SORTID_REASON_LEASE_DUE)));
   SWIG_Python_SetConstant(d, "SORTID_REASON_CLOCK_DUE",SWIG_From_int((int)(SORTID_REASON_CLOCK_DUE)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_SEVERAL_IDS",SWIG_From_int((int)(SORTID_REASON_SEVERAL_IDS)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_ROUNDED",SWIG_From_int((int)(SORTID_REASON_ROUNDED)));
+  SWIG_Python_SetConstant(d, "SORTID_REASON_COUNTER",SWIG_From_int((int)(SORTID_REASON_COUNTER)));
   SWIG_Python_SetConstant(d, "SORTID_TIME_SIZE",SWIG_From_int((int)(32)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_INT",SWIG_From_int((int)(SORTID_FORM_INT)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_UUID",SWIG_From_int((int)(SORTID_FORM_UUID)));
@@ -5921,6 +6094,12 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_FORM_BASE36",SWIG_From_int((int)(SORTID_FORM_BASE36)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_SIGNED",SWIG_From_int((int)(SORTID_FORM_SIGNED)));
   SWIG_Python_SetConstant(d, "SORTID_FORM_SHIFTED",SWIG_From_int((int)(SORTID_FORM_SHIFTED)));
+  SWIG_Python_SetConstant(d, "SORTID_FORM_BASE57",SWIG_From_int((int)(SORTID_FORM_BASE57)));
+  SWIG_Python_SetConstant(d, "SORTID_FORM_BASE58FLICKR",SWIG_From_int((int)(SORTID_FORM_BASE58FLICKR)));
+  SWIG_Python_SetConstant(d, "SORTID_FORM_BASE62",SWIG_From_int((int)(SORTID_FORM_BASE62)));
+  SWIG_Python_SetConstant(d, "SORTID_FORM_BASE64URL",SWIG_From_int((int)(SORTID_FORM_BASE64URL)));
+  SWIG_Python_SetConstant(d, "SORTID_FORM_GUID",SWIG_From_int((int)(SORTID_FORM_GUID)));
+  SWIG_Python_SetConstant(d, "SORTID_FORM_SHORTCODE",SWIG_From_int((int)(SORTID_FORM_SHORTCODE)));
   SWIG_Python_SetConstant(d, "SORTID_NOTATION_OTHER",SWIG_From_int((int)(SORTID_NOTATION_OTHER)));
   SWIG_Python_SetConstant(d, "SORTID_NOTATION_NUMBER",SWIG_From_int((int)(SORTID_NOTATION_NUMBER)));
   SWIG_Python_SetConstant(d, "SORTID_NOTATION_UUID",SWIG_From_int((int)(SORTID_NOTATION_UUID)));
@@ -5947,6 +6126,7 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_STARTS_TOO_HIGH",SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_LOSES_PREFIX",SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
   SWIG_Python_SetConstant(d, "SORTID_COLUMN_MAY_OVERFLOW",SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
+  SWIG_Python_SetConstant(d, "SORTID_COLUMN_UNSORTED",SWIG_From_int((int)(SORTID_COLUMN_UNSORTED)));
   SWIG_Python_SetConstant(d, "SORTID_TEXT_SIZE",SWIG_From_int((int)(256)));
   SWIG_Python_SetConstant(d, "SORTID_COUNT_MAX",SWIG_From_int((int)(16777216)));
   SWIG_Python_SetConstant(d, "SORTID_OUTPUT_IDS",SWIG_From_int((int)(SORTID_OUTPUT_IDS)));
@@ -5964,6 +6144,8 @@ SWIGINTERN int SWIG_mod_exec(PyObject *m) {
   SWIG_Python_SetConstant(d, "SORTID_LEASED",SWIG_From_int((int)(SORTID_LEASED)));
   SWIG_Python_SetConstant(d, "SORTID_FIELDS_MAX",SWIG_From_int((int)(12)));
   SWIG_Python_SetConstant(d, "SORTID_MATCHES_MAX",SWIG_From_int((int)(8)));
+  SWIG_Python_SetConstant(d, "SORTID_FIND_DATED",SWIG_From_int((int)(SORTID_FIND_DATED)));
+  SWIG_Python_SetConstant(d, "SORTID_FIND_DAMAGED",SWIG_From_int((int)(SORTID_FIND_DAMAGED)));
   SWIG_Python_SetConstant(d, "SORTID_STATE_DAMAGED",SWIG_From_int((int)(SORTID_STATE_DAMAGED)));
   SWIG_Python_SetConstant(d, "SORTID_STATE_LIVE",SWIG_From_int((int)(SORTID_STATE_LIVE)));
   SWIG_Python_SetConstant(d, "SORTID_STATE_BACKFILL",SWIG_From_int((int)(SORTID_STATE_BACKFILL)));

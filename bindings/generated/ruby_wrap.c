@@ -2126,29 +2126,30 @@ int SWIG_Ruby_arity( VALUE proc, int minimal )
 #define SWIGTYPE_p_sortid_error swig_types[10]
 #define SWIGTYPE_p_sortid_field swig_types[11]
 #define SWIGTYPE_p_sortid_form swig_types[12]
-#define SWIGTYPE_p_sortid_id swig_types[13]
-#define SWIGTYPE_p_sortid_info swig_types[14]
-#define SWIGTYPE_p_sortid_lease swig_types[15]
-#define SWIGTYPE_p_sortid_lease_status swig_types[16]
-#define SWIGTYPE_p_sortid_lease_step swig_types[17]
-#define SWIGTYPE_p_sortid_lease_task swig_types[18]
-#define SWIGTYPE_p_sortid_match swig_types[19]
-#define SWIGTYPE_p_sortid_notation swig_types[20]
-#define SWIGTYPE_p_sortid_option swig_types[21]
-#define SWIGTYPE_p_sortid_output swig_types[22]
-#define SWIGTYPE_p_sortid_role swig_types[23]
-#define SWIGTYPE_p_sortid_scheme swig_types[24]
-#define SWIGTYPE_p_sortid_setting swig_types[25]
-#define SWIGTYPE_p_sortid_state swig_types[26]
-#define SWIGTYPE_p_sortid_state_kind swig_types[27]
-#define SWIGTYPE_p_sortid_status swig_types[28]
-#define SWIGTYPE_p_sortid_store swig_types[29]
-#define SWIGTYPE_p_unsigned_char swig_types[30]
-#define SWIGTYPE_p_unsigned_int swig_types[31]
-#define SWIGTYPE_p_unsigned_long_long swig_types[32]
-#define SWIGTYPE_p_unsigned_short swig_types[33]
-static swig_type_info *swig_types[35];
-static swig_module_info swig_module = {swig_types, 34, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_found swig_types[13]
+#define SWIGTYPE_p_sortid_id swig_types[14]
+#define SWIGTYPE_p_sortid_info swig_types[15]
+#define SWIGTYPE_p_sortid_lease swig_types[16]
+#define SWIGTYPE_p_sortid_lease_status swig_types[17]
+#define SWIGTYPE_p_sortid_lease_step swig_types[18]
+#define SWIGTYPE_p_sortid_lease_task swig_types[19]
+#define SWIGTYPE_p_sortid_match swig_types[20]
+#define SWIGTYPE_p_sortid_notation swig_types[21]
+#define SWIGTYPE_p_sortid_option swig_types[22]
+#define SWIGTYPE_p_sortid_output swig_types[23]
+#define SWIGTYPE_p_sortid_role swig_types[24]
+#define SWIGTYPE_p_sortid_scheme swig_types[25]
+#define SWIGTYPE_p_sortid_setting swig_types[26]
+#define SWIGTYPE_p_sortid_state swig_types[27]
+#define SWIGTYPE_p_sortid_state_kind swig_types[28]
+#define SWIGTYPE_p_sortid_status swig_types[29]
+#define SWIGTYPE_p_sortid_store swig_types[30]
+#define SWIGTYPE_p_unsigned_char swig_types[31]
+#define SWIGTYPE_p_unsigned_int swig_types[32]
+#define SWIGTYPE_p_unsigned_long_long swig_types[33]
+#define SWIGTYPE_p_unsigned_short swig_types[34]
+static swig_type_info *swig_types[36];
+static swig_module_info swig_module = {swig_types, 35, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -2895,6 +2896,42 @@ fail:
 
 
 SWIGINTERN VALUE
+_wrap_swap_bytes(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  uint8_t *arg2 = 0 ;
+  size_t arg3 ;
+  VALUE _global_owner ;
+  void *argp2 = 0 ;
+  int res2 = 0 ;
+  size_t val3 ;
+  int ecode3 = 0 ;
+  
+  if ((argc < 3) || (argc > 3)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  res2 = SWIG_ConvertPtr(argv[1], &argp2,SWIGTYPE_p_unsigned_char, 0 |  0 );
+  if (!SWIG_IsOK(res2)) {
+    SWIG_exception_fail(SWIG_ArgError(res2), Ruby_Format_TypeError( "", "uint8_t *","sortid_swap_bytes", 2, argv[1] )); 
+  }
+  arg2 = (uint8_t *)(argp2);
+  ecode3 = SWIG_AsVal_size_t(argv[2], &val3);
+  if (!SWIG_IsOK(ecode3)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode3), Ruby_Format_TypeError( "", "size_t","sortid_swap_bytes", 3, argv[2] ));
+  } 
+  arg3 = (size_t)(val3);
+  sortid_swap_bytes((struct sortid_scheme const *)arg1,arg2,arg3);
+  return Qnil;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
 _wrap_bound(int argc, VALUE *argv, VALUE self) {
   sortid_scheme *arg1 = 0 ;
   sortid_time arg2 ;
@@ -3111,6 +3148,108 @@ _wrap_identify(int argc, VALUE *argv, VALUE self) {
   result = sortid_identify((char const *)arg1,arg2,arg3,arg4);
   vresult = SWIG_From_size_t((size_t)(result));
   vresult = native_matches_new(arg4, result);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_find(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  size_t arg4 ;
+  sortid_time arg5 ;
+  unsigned int arg6 ;
+  sortid_found *arg7 = 0 ;
+  VALUE _global_owner ;
+  size_t val4 ;
+  int ecode4 = 0 ;
+  unsigned int val6 ;
+  int ecode6 = 0 ;
+  void *argp7 = 0 ;
+  int res7 = 0 ;
+  int result;
+  VALUE vresult = Qnil;
+  
+  if ((argc < 6) || (argc > 6)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 6)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  {
+    Check_Type(argv[1], T_STRING);
+    arg2 = RSTRING_PTR(argv[1]);
+    arg3 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  ecode4 = SWIG_AsVal_size_t(argv[2], &val4);
+  if (!SWIG_IsOK(ecode4)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode4), Ruby_Format_TypeError( "", "size_t","sortid_find", 4, argv[2] ));
+  } 
+  arg4 = (size_t)(val4);
+  arg5 = NIL_P(argv[3]) ? SORTID_NOW : native_time_from(argv[3]);
+  ecode6 = SWIG_AsVal_unsigned_SS_int(argv[4], &val6);
+  if (!SWIG_IsOK(ecode6)) {
+    SWIG_exception_fail(SWIG_ArgError(ecode6), Ruby_Format_TypeError( "", "unsigned int","sortid_find", 6, argv[4] ));
+  } 
+  arg6 = (unsigned int)(val6);
+  res7 = SWIG_ConvertPtr(argv[5], &argp7,SWIGTYPE_p_sortid_found, 0 |  0 );
+  if (!SWIG_IsOK(res7)) {
+    SWIG_exception_fail(SWIG_ArgError(res7), Ruby_Format_TypeError( "", "sortid_found *","sortid_find", 7, argv[5] )); 
+  }
+  arg7 = (sortid_found *)(argp7);
+  result = (int)sortid_find((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6,arg7);
+  vresult = SWIG_From_int((int)(result));
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
+_wrap_find_one(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  char *arg2 = 0 ;
+  size_t arg3 ;
+  sortid_time arg4 ;
+  sortid_found *arg5 = 0 ;
+  sortid_error *arg6 = 0 ;
+  VALUE _global_owner ;
+  void *argp5 = 0 ;
+  int res5 = 0 ;
+  sortid_error _global_why ;
+  sortid_status result;
+  VALUE vresult = Qnil;
+  
+  arg6 = &_global_why;
+  if ((argc < 4) || (argc > 4)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 4)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  {
+    Check_Type(argv[1], T_STRING);
+    arg2 = RSTRING_PTR(argv[1]);
+    arg3 = (size_t)RSTRING_LEN(argv[1]);
+  }
+  arg4 = NIL_P(argv[2]) ? SORTID_NOW : native_time_from(argv[2]);
+  res5 = SWIG_ConvertPtr(argv[3], &argp5,SWIGTYPE_p_sortid_found, 0 |  0 );
+  if (!SWIG_IsOK(res5)) {
+    SWIG_exception_fail(SWIG_ArgError(res5), Ruby_Format_TypeError( "", "sortid_found *","sortid_find_one", 5, argv[3] )); 
+  }
+  arg5 = (sortid_found *)(argp5);
+  result = (sortid_status)sortid_find_one((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6);
+  {
+    if (result != SORTID_OK)
+    native_raise(&_global_why);
+  }
   return vresult;
 fail:
   return Qnil;
@@ -3543,6 +3682,7 @@ static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault",
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_found = {"_p_sortid_found", "sortid_found *|struct sortid_found *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_id = {"_p_sortid_id", "sortid_id *|struct sortid_id *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_info = {"_p_sortid_info", "sortid_info *|struct sortid_info *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_lease = {"_p_sortid_lease", "sortid_lease *|struct sortid_lease *", 0, 0, (void*)0, 0};
@@ -3579,6 +3719,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
+  &_swigt__p_sortid_found,
   &_swigt__p_sortid_id,
   &_swigt__p_sortid_info,
   &_swigt__p_sortid_lease,
@@ -3615,6 +3756,7 @@ static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_co
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_found[] = {  {&_swigt__p_sortid_found, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_id[] = {  {&_swigt__p_sortid_id, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_info[] = {  {&_swigt__p_sortid_info, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_lease[] = {  {&_swigt__p_sortid_lease, 0, 0, 0},{0, 0, 0, 0}};
@@ -3651,6 +3793,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
+  _swigc__p_sortid_found,
   _swigc__p_sortid_id,
   _swigc__p_sortid_info,
   _swigc__p_sortid_lease,
@@ -4117,6 +4260,9 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "REASON_BAD_WORD", SWIG_From_int((int)(SORTID_REASON_BAD_WORD)));
   rb_define_const(mNative, "REASON_LEASE_DUE", SWIG_From_int((int)(SORTID_REASON_LEASE_DUE)));
   rb_define_const(mNative, "REASON_CLOCK_DUE", SWIG_From_int((int)(SORTID_REASON_CLOCK_DUE)));
+  rb_define_const(mNative, "REASON_SEVERAL_IDS", SWIG_From_int((int)(SORTID_REASON_SEVERAL_IDS)));
+  rb_define_const(mNative, "REASON_ROUNDED", SWIG_From_int((int)(SORTID_REASON_ROUNDED)));
+  rb_define_const(mNative, "REASON_COUNTER", SWIG_From_int((int)(SORTID_REASON_COUNTER)));
   rb_define_module_function(mNative, "status_name", _wrap_status_name, -1);
   rb_define_module_function(mNative, "version", _wrap_version, -1);
   rb_define_const(mNative, "SORTID_TIME_SIZE", SWIG_From_int((int)(32)));
@@ -4129,6 +4275,12 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "FORM_BASE36", SWIG_From_int((int)(SORTID_FORM_BASE36)));
   rb_define_const(mNative, "FORM_SIGNED", SWIG_From_int((int)(SORTID_FORM_SIGNED)));
   rb_define_const(mNative, "FORM_SHIFTED", SWIG_From_int((int)(SORTID_FORM_SHIFTED)));
+  rb_define_const(mNative, "FORM_BASE57", SWIG_From_int((int)(SORTID_FORM_BASE57)));
+  rb_define_const(mNative, "FORM_BASE58FLICKR", SWIG_From_int((int)(SORTID_FORM_BASE58FLICKR)));
+  rb_define_const(mNative, "FORM_BASE62", SWIG_From_int((int)(SORTID_FORM_BASE62)));
+  rb_define_const(mNative, "FORM_BASE64URL", SWIG_From_int((int)(SORTID_FORM_BASE64URL)));
+  rb_define_const(mNative, "FORM_GUID", SWIG_From_int((int)(SORTID_FORM_GUID)));
+  rb_define_const(mNative, "FORM_SHORTCODE", SWIG_From_int((int)(SORTID_FORM_SHORTCODE)));
   rb_define_module_function(mNative, "form_name", _wrap_form_name, -1);
   rb_define_const(mNative, "NOTATION_OTHER", SWIG_From_int((int)(SORTID_NOTATION_OTHER)));
   rb_define_const(mNative, "NOTATION_NUMBER", SWIG_From_int((int)(SORTID_NOTATION_NUMBER)));
@@ -4162,6 +4314,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "COLUMN_STARTS_TOO_HIGH", SWIG_From_int((int)(SORTID_COLUMN_STARTS_TOO_HIGH)));
   rb_define_const(mNative, "COLUMN_LOSES_PREFIX", SWIG_From_int((int)(SORTID_COLUMN_LOSES_PREFIX)));
   rb_define_const(mNative, "COLUMN_MAY_OVERFLOW", SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
+  rb_define_const(mNative, "COLUMN_UNSORTED", SWIG_From_int((int)(SORTID_COLUMN_UNSORTED)));
   rb_define_module_function(mNative, "column_advice", _wrap_column_advice, -1);
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));
@@ -4170,6 +4323,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "OUTPUT_BYTES", SWIG_From_int((int)(SORTID_OUTPUT_BYTES)));
   rb_define_const(mNative, "OUTPUT_WORDS", SWIG_From_int((int)(SORTID_OUTPUT_WORDS)));
   rb_define_module_function(mNative, "reseed", _wrap_reseed, -1);
+  rb_define_module_function(mNative, "swap_bytes", _wrap_swap_bytes, -1);
   rb_define_module_function(mNative, "bound", _wrap_bound, -1);
   rb_define_module_function(mNative, "step", _wrap_step, -1);
   rb_define_module_function(mNative, "convert", _wrap_convert, -1);
@@ -4187,6 +4341,10 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_module_function(mNative, "build", _wrap_build, -1);
   rb_define_const(mNative, "SORTID_MATCHES_MAX", SWIG_From_int((int)(8)));
   rb_define_module_function(mNative, "identify", _wrap_identify, -1);
+  rb_define_const(mNative, "FIND_DATED", SWIG_From_int((int)(SORTID_FIND_DATED)));
+  rb_define_const(mNative, "FIND_DAMAGED", SWIG_From_int((int)(SORTID_FIND_DAMAGED)));
+  rb_define_module_function(mNative, "find", _wrap_find, -1);
+  rb_define_module_function(mNative, "find_one", _wrap_find_one, -1);
   rb_define_const(mNative, "STATE_DAMAGED", SWIG_From_int((int)(SORTID_STATE_DAMAGED)));
   rb_define_const(mNative, "STATE_LIVE", SWIG_From_int((int)(SORTID_STATE_LIVE)));
   rb_define_const(mNative, "STATE_BACKFILL", SWIG_From_int((int)(SORTID_STATE_BACKFILL)));

@@ -45,8 +45,11 @@ enum sortid_reason {
     SORTID_REASON_UNKNOWN_OPTION = 2, /* likewise; sortid_spec_options lists the known ones */
     SORTID_REASON_BAD_WORD = 3,       /* `position` is its index in sortid_unix_ms_many's column */
     SORTID_REASON_LEASE_DUE =
-        4,                      /* let the process's leases take their next steps, then try again */
-    SORTID_REASON_CLOCK_DUE = 5 /* call sortid_testing_tell_time, then try again */
+        4, /* let the process's leases take their next steps, then try again */
+    SORTID_REASON_CLOCK_DUE = 5,   /* call sortid_testing_tell_time, then try again */
+    SORTID_REASON_SEVERAL_IDS = 6, /* sortid_find gives each of them */
+    SORTID_REASON_ROUNDED = 7,     /* a spreadsheet or a float has lost digits of the id */
+    SORTID_REASON_COUNTER = 8      /* the id is sound, but older than its scheme, and has no time */
 };
 
 typedef struct sortid_error {
@@ -92,13 +95,19 @@ typedef enum sortid_form {
     SORTID_FORM_BYTES = 3, /* spelled as hex in text */
     SORTID_FORM_BASE36 = 4,
     SORTID_FORM_SIGNED = 5,
-    SORTID_FORM_SHIFTED = 6
+    SORTID_FORM_SHIFTED = 6,
+    SORTID_FORM_BASE57 = 7,
+    SORTID_FORM_BASE58FLICKR = 8,
+    SORTID_FORM_BASE62 = 9,
+    SORTID_FORM_BASE64URL = 10,
+    SORTID_FORM_GUID = 11, /* bytes in the order of .NET; spelled as hex in text */
+    SORTID_FORM_SHORTCODE = 12
 } sortid_form;
 
 /* "int", "uuid", ...: the value of form= in a spec. Static text, or NULL past the last form. */
 SORTID_API const char *sortid_form_name(sortid_form form);
 
-/* How an id's bytes become its text. */
+/* How an id's bytes become its text, after any prefix. */
 typedef enum sortid_notation {
     SORTID_NOTATION_OTHER = 0,  /* in a way that only this library knows */
     SORTID_NOTATION_NUMBER = 1, /* one unsigned number, highest digit first, filled to text_width */
@@ -109,7 +118,7 @@ typedef enum sortid_notation {
 
 enum sortid_trait {
     SORTID_TIMED = 1,          /* ids hold a time (uuid and typeid: some of them) */
-    SORTID_SORTED = 2,         /* byte order is time order, so a time has bounds */
+    SORTID_SORTED = 2,         /* ids and their form sort by time, so a time has bounds */
     SORTID_NAMED = 4,          /* ids come from sortid_generate_named */
     SORTID_NUMBERED = 8,       /* a worker number and a sequence keep ids apart */
     SORTID_COUNTED = 16,       /* ids are tickets */
@@ -148,6 +157,8 @@ typedef struct sortid_info {
     const uint8_t *digit_values; /* of all 256 bytes as they are read, or SORTID_NOT_A_DIGIT */
     sortid_notation notation;
     uint32_t padding_bits; /* zero bits that a number has below the id's own: 4 for xid */
+    const char *prefix;    /* the spec's, without its underscore; "" if it has none */
+    uint32_t prefix_width; /* how much of the text is that prefix and its underscore */
 } sortid_info;
 
 #define SORTID_SPEC_MAX 4096
@@ -215,12 +226,14 @@ typedef enum sortid_column_fault {
     SORTID_COLUMN_OVERFLOWS_SOON = 4,  /* overflow_time is within ten years */
     SORTID_COLUMN_STARTS_TOO_HIGH = 5, /* the first ticket is 2^63 or more */
     SORTID_COLUMN_LOSES_PREFIX = 6,    /* the spec reads any prefix, and only text keeps one */
-    SORTID_COLUMN_MAY_OVERFLOW = 7     /* a field above the time can take ids to 2^63 on any day */
+    SORTID_COLUMN_MAY_OVERFLOW = 7,    /* a field above the time can take ids to 2^63 on any day */
+    SORTID_COLUMN_UNSORTED = 8         /* the ids sort by time, but not in this form */
 } sortid_column_fault;
 
 #define SORTID_NEVER INT64_MAX
 
-/* The integer forms go in a signed BIGINT, `bytes` in a binary column, and the others in text. */
+/* The integer forms go in a signed BIGINT, `bytes` and `guid` in a binary column, and the others in
+ * text. */
 typedef struct sortid_column {
     sortid_column_fault fault;
     sortid_form better_form; /* one without that fault; the same form if there is no fault */
@@ -244,7 +257,7 @@ SORTID_API void sortid_column_advice(const sortid_scheme *scheme, sortid_form fo
 /* A plain value. Only the first byte_size bytes and the label up to its NUL have meaning. */
 typedef struct sortid_id {
     uint8_t bytes[24];            /* big-endian */
-    char label[SORTID_TEXT_SIZE]; /* a TypeID's prefix; the whole id without a binary form */
+    char label[SORTID_TEXT_SIZE]; /* its prefix; the whole id without a binary form */
 } sortid_id;
 
 #define SORTID_COUNT_MAX 16777216 /* ids per call; more is refused before `out` is touched */
@@ -289,6 +302,9 @@ SORTID_API sortid_status sortid_parse(const sortid_scheme *scheme, const char *t
  * for a format that has only text. */
 SORTID_API sortid_status sortid_from_bytes(const sortid_scheme *scheme, const uint8_t *bytes,
                                            size_t len, sortid_id *out, sortid_error *why);
+/* Turns the big-endian bytes of `count` ids into those of the scheme's form, or back. Only
+ * SORTID_FORM_GUID changes them. */
+SORTID_API void sortid_swap_bytes(const sortid_scheme *scheme, uint8_t *bytes, size_t count);
 /* Reads a 64-bit id from an integer in the scheme's form; is_signed: `word` is an int64_t. INVALID
  * if it does not fit, and UNSUPPORTED for a format of another size. */
 SORTID_API sortid_status sortid_from_word(const sortid_scheme *scheme, uint64_t word, int is_signed,
@@ -344,8 +360,8 @@ SORTID_API sortid_status sortid_compare(const sortid_scheme *scheme, const sorti
                                         const sortid_scheme *other_scheme, const sortid_id *other,
                                         int *order, sortid_error *why);
 /* The same id under another scheme. If it would not be kept whole: UNSUPPORTED for another format
- * or layout, RANGE for its time, and INVALID for its version or prefix. A form other than text
- * has no room for a prefix, and leaves it out. */
+ * or layout, RANGE for its time, and INVALID for its version or prefix. A number, a UUID
+ * and bytes have no room for a prefix, and leave it out. */
 SORTID_API sortid_status sortid_convert(const sortid_scheme *from, const sortid_id *id,
                                         const sortid_scheme *to, sortid_id *out, sortid_error *why);
 
@@ -403,6 +419,42 @@ typedef struct sortid_match {
 /* Fills `out` (SORTID_MATCHES_MAX entries) with what `text` could be, likeliest first, and
  * returns how many. `now` may be SORTID_NOW. */
 SORTID_API size_t sortid_identify(const char *text, size_t len, sortid_time now, sortid_match *out);
+
+/* ---- Finding ids in text ---- */
+
+typedef struct sortid_found {
+    size_t start,
+        end; /* the bytes of the id; only a TypeID's or the scheme's own prefix is within */
+    size_t prefix_start; /* where a prefix such as "order_" begins; without one, `start` */
+    int certain;         /* its shape or its surroundings leave no real doubt */
+    size_t count;        /* of readings; 0 for a damaged id */
+    sortid_match readings[SORTID_MATCHES_MAX]; /* likeliest first */
+    const char *remarks[SORTID_MATCHES_MAX]; /* static text, or NULL: "in MySQL's swapped order" */
+    sortid_error damage;                     /* what is wrong; written only if `count` is 0 */
+} sortid_found;
+
+enum sortid_find_flag {
+    /* Only ids whose time is safe to write into a log: the certain ones, or with a scheme all that
+     * have a likely time. This is several times faster. */
+    SORTID_FIND_DATED = 1,
+    /* Also what was an id once: a number that a spreadsheet has rounded, a UUID that is one digit
+     * short, or a tweet's number from before they held a time. */
+    SORTID_FIND_DAMAGED = 2
+};
+
+/* Finds the first id that starts at or after `from`, and returns 1; or 0 if there is none. For the
+ * next, pass its `end`. The text before `from` still counts as surroundings, and no id or
+ * surroundings cross a line's end. Any bytes may be given; UTF-8 is understood. Finding all takes
+ * time in proportion to `len`. With a `scheme` it finds only ids of that scheme, and that is their
+ * one reading; otherwise pass NULL. `now` may be SORTID_NOW. */
+SORTID_API int sortid_find(const sortid_scheme *scheme, const char *text, size_t len, size_t from,
+                           sortid_time now, unsigned flags, sortid_found *out);
+/* Reads a text that is meant to hold one id, such as an argument or a table's cell. It takes all
+ * that sortid_find does and, under a scheme, any id of that scheme however unlikely, in either case
+ * and within quotes or brackets. INVALID if the text holds no id, a damaged one, or several;
+ * `start` and `end` then mark the text without its quotes. */
+SORTID_API sortid_status sortid_find_one(const sortid_scheme *scheme, const char *text, size_t len,
+                                         sortid_time now, sortid_found *out, sortid_error *why);
 
 /* ---- State files ---- */
 

@@ -41,13 +41,14 @@ __version__: str
 __all__ += [  # noqa: RUF022
     "druuid", "snowflake", "instagram", "discord", "sonyflake", "tsid", "ticket", "ulid",
     "ksuid", "objectid", "xid", "pushid", "cuid", "cuid2", "nanoid", "typeid", "uuid1", "uuid2",
-    "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8", "uuid"
+    "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8", "uuid", "mastodon", "tid", "xray"
 ]  # fmt: skip
 _IntName: TypeAlias = Literal[
-    "druuid", "snowflake", "instagram", "discord", "sonyflake", "ticket"
+    "druuid", "snowflake", "instagram", "discord", "sonyflake", "ticket", "mastodon"
 ]  # fmt: skip
 _TextName: TypeAlias = Literal[
-    "tsid", "ulid", "ksuid", "objectid", "xid", "pushid", "cuid", "cuid2", "nanoid", "typeid"
+    "tsid", "ulid", "ksuid", "objectid", "xid", "pushid", "cuid", "cuid2", "nanoid", "typeid",
+    "tid", "xray"
 ]  # fmt: skip
 _UUIDName: TypeAlias = Literal[
     "uuid1", "uuid2", "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8", "uuid"
@@ -77,6 +78,9 @@ uuid6: Scheme[UUID]
 uuid7: Scheme[UUID]
 uuid8: Scheme[UUID]
 uuid: Scheme[UUID]
+mastodon: Scheme[int]
+tid: Scheme[str]
+xray: Scheme[str]
 # End: written by scripts/generate-names.
 
 _Option: TypeAlias = str | SupportsIndex | UUID | PathLike[str] | date | timedelta | None

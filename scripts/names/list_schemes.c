@@ -13,6 +13,7 @@ static const char *kind_of(sortid_form form) {
     case SORTID_FORM_UUID:
         return "uuid";
     case SORTID_FORM_BYTES:
+    case SORTID_FORM_GUID:
         return "bytes";
     default:
         return "text";

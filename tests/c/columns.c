@@ -34,6 +34,16 @@ static const struct {
     ROW("typeid", UUID, LOSES_PREFIX, TEXT, 36, 36),
     ROW("typeid form=uuid", BYTES, SOUND, BYTES, 16, 16),
     ROW("typeid prefix=user form=uuid", TEXT, SOUND, TEXT, 31, 31),
+    ROW("ulid prefix=order", TEXT, SOUND, TEXT, 32, 32),
+    ROW("ulid prefix=order", UUID, SOUND, UUID, 36, 36),
+    ROW("nanoid prefix=key", TEXT, SOUND, TEXT, 25, 25),
+    ROW("uuid7 prefix=a", BASE57, SOUND, BASE57, 24, 24),
+    ROW("uuid7", BASE58FLICKR, UNSORTED, UUID, 22, 22),
+    ROW("uuid7", BASE64URL, UNSORTED, UUID, 22, 22),
+    ROW("uuid7", GUID, UNSORTED, UUID, 16, 16),
+    ROW("uuid7 form=base64url", UUID, SOUND, UUID, 36, 36),
+    ROW("uuid4", GUID, SOUND, GUID, 16, 16),
+    ROW("instagram form=shortcode", SHORTCODE, UNSORTED, INT, 11, 11),
 };
 
 static sortid_column advice_for(const char *spec, sortid_form form) {
@@ -60,11 +70,12 @@ START_TEST(a_column_gets_its_end_forms_and_collation) {
     sortid_column shifted = advice_for("druuid", SORTID_FORM_SHIFTED);
     ck_assert_int_eq(shifted.overflow_time, SORTID_NEVER);
     ck_assert_int_eq(shifted.last_time, MS((INT64_C(1) << 41) - 1));
-    sortid_column unknown = advice_for("ksuid", (sortid_form)7);
+    sortid_column unknown = advice_for("ksuid", (sortid_form)13);
     ck_assert_int_eq(unknown.fault, SORTID_COLUMN_CANNOT_HOLD);
     ck_assert_uint_eq(unknown.forms, 1 << SORTID_FORM_TEXT | 1 << SORTID_FORM_BYTES);
     ck_assert(advice_for("ksuid", SORTID_FORM_TEXT).needs_binary_collation);
     ck_assert(!advice_for("ksuid", SORTID_FORM_BYTES).needs_binary_collation);
+    ck_assert(advice_for("ulid", SORTID_FORM_BASE62).needs_binary_collation);
     ck_assert(!advice_for("ulid", SORTID_FORM_TEXT).needs_binary_collation);
 }
 END_TEST
@@ -88,9 +99,22 @@ static void expect_a_number(const sortid_scheme *scheme) {
 }
 
 START_TEST(a_number_can_be_read_from_its_description) {
-    static const char *const numbers[] = {
-        "druuid", "druuid form=base36", "tsid", "ulid",  "ulid form=int", "ulid form=bytes",
-        "ksuid",  "objectid",           "xid",  "pushid"};
+    static const char *const numbers[] = {"druuid",
+                                          "druuid form=base36",
+                                          "tsid",
+                                          "ulid",
+                                          "ulid form=int",
+                                          "ulid form=bytes",
+                                          "ksuid",
+                                          "objectid",
+                                          "xid",
+                                          "pushid",
+                                          "tid",
+                                          "ulid form=base57",
+                                          "ulid form=base58flickr",
+                                          "ulid form=base62",
+                                          "ulid form=base64url",
+                                          "druuid form=shortcode"};
     static const char *const others[] = {"typeid", "cuid", "nanoid", "druuid form=signed",
                                          "druuid form=shifted"};
     for (int i = 0; i < LENGTH(numbers); i++) {
@@ -110,7 +134,7 @@ END_TEST
 START_TEST(forms_have_names) {
     ck_assert_str_eq(sortid_form_name(SORTID_FORM_INT), "int");
     ck_assert_str_eq(sortid_form_name(SORTID_FORM_SHIFTED), "shifted");
-    ck_assert(!sortid_form_name((sortid_form)7));
+    ck_assert(!sortid_form_name((sortid_form)13));
 }
 END_TEST
 

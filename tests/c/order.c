@@ -14,6 +14,8 @@ static const char *const ordered_specs[] = {
     "objectid",
     "xid",
     "cuid",
+    "tid",
+    "xray",
     "snowflake worker=1",
     "instagram shard=1",
     "discord worker=1 process=1",
@@ -23,7 +25,7 @@ static const char *const ordered_specs[] = {
 
 static const char *const random_specs[] = {
     "druuid", "tsid",   "ulid",     "uuid1", "uuid6", "uuid7",
-    "ksuid",  "pushid", "objectid", "xid",   "cuid",
+    "ksuid",  "pushid", "objectid", "xid",   "cuid",  "xray",
 };
 
 static void expect_rising(const sortid_scheme *scheme, sortid_id *last, size_t count) {

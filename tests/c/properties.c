@@ -5,8 +5,9 @@
 
 enum { ROUNDS = 300 };
 
-static const char *const form_names[] = {"int",    "uuid",   "text",   "bytes",
-                                         "base36", "signed", "shifted"};
+static const char *const form_names[] = {
+    "int",    "uuid",         "text",   "bytes",     "base36", "signed",   "shifted",
+    "base57", "base58flickr", "base62", "base64url", "guid",   "shortcode"};
 
 static const char *const sorted_specs[] = {
     "druuid",
@@ -23,6 +24,10 @@ static const char *const sorted_specs[] = {
     "pushid",
     "uuid6",
     "uuid7",
+    "uuid7 form=base57",
+    "ulid form=base62 prefix=order",
+    "tid",
+    "xray",
     "typeid prefix=user",
     "snowflake epoch=2021-03-04T05:06:07.008Z tick=7ms layout=timestamp:37,a:3,sequence:9,b:2",
 };
@@ -54,6 +59,13 @@ static const char *const making_specs[] = {
     "nanoid alphabet=abc length=255",
     "typeid",
     "typeid prefix=user",
+    "uuid7 prefix=order",
+    "uuid4 form=base64url prefix=key",
+    "ulid form=guid",
+    "nanoid prefix=key length=251",
+    "cuid2 prefix=key",
+    "tid",
+    "xray",
     "uuid1",
     "uuid2 domain=0 local_id=7",
     "uuid4",
@@ -161,7 +173,7 @@ static void expect_word_round_trip(const sortid_scheme *scheme, const sortid_id 
     int64_t unix_ms;
     if (!sortid_time_of(scheme, id, &time, NULL))
         EXPECT(!sortid_unix_ms_many(scheme, &word, is_signed, &unix_ms, 1, NULL) &&
-                   MS(unix_ms) == time,
+                   time - MS(unix_ms) >= 0 && time - MS(unix_ms) < MS(1),
                "%s: the time of %s in a column", spec_of(scheme), decimal);
 }
 
@@ -188,7 +200,7 @@ START_TEST(ids_round_trip_in_each_form) {
         }
         sortid_scheme_free(scheme);
     }
-    int expected = size == 0 ? 1 : size == 8 ? 6 : size == 16 ? 4 : 3;
+    int expected = size == 0 ? 1 : size == 8 ? 7 : size == 16 ? 9 : 3;
     EXPECT(forms == expected, "%s has %d forms, not %d", name, forms, expected);
     sortid_scheme_free(plain);
 }

@@ -101,7 +101,7 @@ static const struct {
 } reasons[] = {
     {"  snowflak worker=1", SORTID_REASON_UNKNOWN_SCHEME, 2, 8},
     {"ticket name=\"a \\\" b\"  stpe=1", SORTID_REASON_UNKNOWN_OPTION, 22, 4},
-    {"ulid prefix=a", SORTID_REASON_OTHER, 0, 0},
+    {"druuid prefix=a", SORTID_REASON_OTHER, 0, 0},
     {"snowflake worker=99", SORTID_REASON_OTHER, 0, 0},
 };
 

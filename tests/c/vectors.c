@@ -84,11 +84,9 @@ static sortid_id input_of(const cell *row, const sortid_scheme *scheme) {
 }
 
 static void run_valid(const cell *row, const sortid_scheme *scheme) {
-    static const char *const forms[] = {"int",    "uuid",   "text",   "bytes",
-                                        "base36", "signed", "shifted"};
     const sortid_info *info = sortid_scheme_info(scheme);
     sortid_id id = input_of(row, scheme);
-    expect_text("form", forms[info->form], text_of(row, "form"));
+    expect_text("form", sortid_form_name(info->form), text_of(row, "form"));
     expect_value(row, "value", scheme, &id);
 
     spelling text = {""};
@@ -98,7 +96,10 @@ static void run_valid(const cell *row, const sortid_scheme *scheme) {
     expect_text("hex", info->byte_size ? text.text : NULL, text_of(row, "hex"));
     size_t length = sortid_format_as(scheme, &id, SORTID_FORM_INT, text.text, sizeof text.text);
     expect_text("int", length ? text.text : NULL, text_of(row, "int"));
-    expect_text("prefix", strcmp(info->name, "typeid") == 0 ? id.label : NULL,
+    expect_text("prefix",
+                info->traits & SORTID_PREFIXED ? id.label
+                : *info->prefix                ? info->prefix
+                                               : NULL,
                 text_of(row, "prefix"));
     expect_time(row, scheme, &id);
     if (text_of(row, "fields"))

@@ -1,9 +1,10 @@
-/* Base 32: Crockford's alphabet for ULID, TypeID and TSID, and base32hex for xid. */
+/* Base 32: Crockford's alphabet for ULID, TypeID and TSID, base32hex for xid, and TID's own. */
 #include "codec.h"
 
 #define CROCKFORD_UPPER "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 #define CROCKFORD_LOWER "0123456789abcdefghjkmnpqrstvwxyz"
 #define BASE32_HEX "0123456789abcdefghijklmnopqrstuv"
+#define BASE32_SORTABLE "234567abcdefghijklmnopqrstuvwxyz"
 
 HOT size_t upper32_one(const u192 *id, char *out, unsigned width) {
     return codec_spell_bits(*id, CROCKFORD_UPPER, 5, out, width);
@@ -18,6 +19,11 @@ HOT size_t xid_one(const u192 *id, char *out, unsigned width) {
     return codec_spell_bits(u192_left(*id, 4), BASE32_HEX, 5, out, width);
 }
 
+HOT size_t tid_one(const u192 *id, char *out, unsigned width) {
+    return codec_spell_bits(*id, BASE32_SORTABLE, 5, out, width);
+}
+
+ENCODER(tid_encode, tid_one)
 ENCODER(upper32_encode, upper32_one)
 ENCODER(lower32_encode, lower32_one)
 ENCODER(xid_encode, xid_one)
@@ -165,3 +171,10 @@ INTERNAL_DATA const codec xid_codec = {.alphabet = BASE32_HEX,
                                        .width = 20,
                                        .encode = {xid_encode},
                                        .decode = {xid_decode}};
+
+INTERNAL_DATA const codec tid_codec = {.alphabet = BASE32_SORTABLE,
+                                       .notation = SORTID_NOTATION_NUMBER,
+                                       .shape = "digits from 2-7 and a-z",
+                                       .width = 13,
+                                       .encode = {tid_encode},
+                                       .decode = {base32_decode}};

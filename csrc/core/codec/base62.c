@@ -1,8 +1,12 @@
-/* Base 62, for the 160 bits of a KSUID, in groups of five digits. */
+/* Base 62 for the 160 bits of a KSUID, and bases 57 to 62 for 128 bits, in groups of five digits.
+ */
 #include "codec.h"
 
 #define BASE62 "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define BASE57 "23456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+#define BASE58_FLICKR "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
 #define KSUID_WIDTH 27
+#define SHORT_WIDTH 22
 #define GROUP62 UINT64_C(916132832) /* 62^5 */
 
 HOT void spell_group62(uint64_t group, char *out) {
@@ -34,24 +38,67 @@ HOT size_t base62_one(const u192 *id, char *out, unsigned width) {
 
 ENCODER(base62_encode, base62_one)
 
-static bool base62_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
-                          u192 *out) {
-    if (len != width)
-        return false;
+/* Both widths are two digits and then whole groups. */
+HOT bool read_groups(uint32_t base, const uint8_t *digits, const char *text, unsigned width,
+                     u192 *out) {
     const uint8_t *at = (const uint8_t *)text;
     unsigned seen = digits[at[0]] | digits[at[1]];
-    u192 id = u192_of(digits[at[0]] * 62U + digits[at[1]]);
-    for (size_t start = 2; start < KSUID_WIDTH; start += 5) {
+    u192 id = u192_of(digits[at[0]] * base + digits[at[1]]);
+    for (size_t start = 2; start < width; start += 5) {
         uint32_t group = 0;
         for (size_t i = start; i < start + 5; i++) {
             seen |= digits[at[i]];
-            group = group * 62 + digits[at[i]];
+            group = group * base + digits[at[i]];
         }
-        id = u192_scale(id, GROUP62, group);
+        id = u192_scale(id, base * base * base * base * base, group);
     }
     *out = id;
     return seen != NOT_A_DIGIT;
 }
+
+static bool base62_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
+                          u192 *out) {
+    return len == width && read_groups(62, digits, text, KSUID_WIDTH, out);
+}
+
+HOT size_t spell_short(const u192 *id, uint32_t base, const char *alphabet, char *out) {
+    const uint32_t group_base = base * base * base * base * base;
+    uint64_t limbs[4] = {id->middle >> 32, id->middle & UINT32_MAX, id->low >> 32,
+                         id->low & UINT32_MAX};
+    for (size_t end = SHORT_WIDTH; end > 0;) {
+        uint64_t group = 0;
+        for (size_t i = 0; i < 4; i++) {
+            group = group << 32 | limbs[i];
+            limbs[i] = group / group_base;
+            group %= group_base;
+        }
+        for (size_t i = 0; i < 5 && end > 0; i++, group /= base)
+            out[--end] = alphabet[group % base];
+    }
+    return SHORT_WIDTH;
+}
+
+#define SHORT_CODEC(name, base, symbols, what, unsorted)                                           \
+    HOT size_t name##_short_one(const u192 *id, char *out, unsigned width) {                       \
+        (void)width;                                                                               \
+        return spell_short(id, base, symbols, out);                                                \
+    }                                                                                              \
+    ENCODER(name##_short_encode, name##_short_one)                                                 \
+    static bool name##_short_decode(const uint8_t *digits, const char *text, size_t len,           \
+                                    unsigned width, u192 *out) {                                   \
+        return len == width && read_groups(base, digits, text, SHORT_WIDTH, out);                  \
+    }                                                                                              \
+    INTERNAL_DATA const codec name##_codec = {.alphabet = (symbols),                               \
+                                              .notation = SORTID_NOTATION_NUMBER,                  \
+                                              .shape = (what),                                     \
+                                              .is_unsorted = (unsorted),                           \
+                                              .width = SHORT_WIDTH,                                \
+                                              .encode = {name##_short_encode},                     \
+                                              .decode = {name##_short_decode}}
+
+SHORT_CODEC(base57, 57, BASE57, "letters and digits (no 0, 1, I, O or l)", false);
+SHORT_CODEC(base58flickr, 58, BASE58_FLICKR, "letters and digits (no 0, I, O or l)", true);
+SHORT_CODEC(base62, 62, BASE62, "base 62 digits", false);
 
 INTERNAL_DATA const codec ksuid_codec = {.alphabet = BASE62,
                                          .notation = SORTID_NOTATION_NUMBER,

@@ -20,6 +20,7 @@ typedef struct codec {
     const char *marks;     /* other characters that its text may hold */
     bool any_case;         /* reads the alphabet in either case */
     bool reads_lookalikes; /* reads I and L as 1, and O as 0 */
+    bool is_unsorted;      /* its texts do not sort as their ids do, under any collation */
     unsigned width;        /* 0 where it varies, or follows from the id's size */
     unsigned longest;      /* where the width varies */
     sortid_notation notation;
@@ -61,6 +62,11 @@ HOT bool codec_read_bits(const uint8_t *digits, const char *text, unsigned bits,
     return seen != NOT_A_DIGIT;
 }
 
+/* Whether two digits differ only in their case. */
+static inline bool codec_has_both_cases(const codec *which) {
+    return strchr(which->alphabet, 'a') && strchr(which->alphabet, 'A');
+}
+
 /* ---- base32.c ---- */
 
 #define ULID_WIDTH 26
@@ -69,16 +75,22 @@ INTERNAL const codec ulid_codec;
 INTERNAL const codec typeid_codec;
 INTERNAL const codec tsid_codec;
 INTERNAL const codec xid_codec;
+INTERNAL const codec tid_codec;
 
 /* ---- base62.c ---- */
 
 INTERNAL const codec ksuid_codec;
+INTERNAL const codec base57_codec;
+INTERNAL const codec base58flickr_codec;
+INTERNAL const codec base62_codec;
 
 /* ---- base64.c ---- */
 
 #define PUSH64 "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 
 INTERNAL const codec pushid_codec;
+INTERNAL const codec base64url_codec;
+INTERNAL const codec shortcode_codec;
 
 /* ---- codec.c ---- */
 
@@ -102,9 +114,14 @@ INTERNAL u192 cuid_join(const uint64_t values[4]);
 /* ---- hex.c ---- */
 
 #define UUID_WIDTH 36
+#define XRAY_WIDTH 35
 
 INTERNAL const codec hex_codec;
 INTERNAL const codec uuid_codec;
+INTERNAL const codec guid_codec;
+INTERNAL const codec xray_codec;
+/* Between a UUID and its bytes as .NET has them, either way. */
+INTERNAL u192 guid_swap(u192 bits);
 
 /* ---- radix.c ---- */
 

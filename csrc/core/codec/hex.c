@@ -1,4 +1,4 @@
-/* Hex: plain, and grouped as a UUID. */
+/* Hex: plain, grouped as a UUID or an X-Ray trace id, and in the byte order of a GUID. */
 #include "codec.h"
 
 #define HEX "0123456789abcdef"
@@ -63,6 +63,46 @@ static bool uuid_decode(const uint8_t *digits, const char *text, size_t len, uns
     for (size_t from = 0, to = 0; to < 32; from++)
         if (from != 8 && from != 13 && from != 18 && from != 23)
             hex[to++] = text[from];
+    return hex_decode(digits, hex, 32, 32, out);
+}
+
+u192 guid_swap(u192 bits) {
+    uint8_t bytes[8];
+    store_be64(bytes, bits.middle);
+    bits.middle = (uint64_t)load_le32(bytes) << 32 | rotate32(load_le32(bytes + 4), 16);
+    return bits;
+}
+
+HOT size_t guid_one(const u192 *id, char *out, unsigned width) {
+    return codec_spell_bits(guid_swap(*id), HEX, 4, out, width);
+}
+
+HOT size_t xray_one(const u192 *id, char *out, unsigned width) {
+    hex_one(id, out + 3, 32);
+    memmove(out + 2, out + 3, 8);
+    out[0] = '1';
+    out[1] = out[10] = '-';
+    return width;
+}
+
+ENCODER(guid_encode, guid_one)
+ENCODER(xray_encode, xray_one)
+
+static bool guid_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
+                        u192 *out) {
+    if (!hex_decode(digits, text, len, width, out))
+        return false;
+    *out = guid_swap(*out);
+    return true;
+}
+
+static bool xray_decode(const uint8_t *digits, const char *text, size_t len, unsigned width,
+                        u192 *out) {
+    if (len != width || text[0] != '1' || text[1] != '-' || text[10] != '-')
+        return false;
+    char hex[32];
+    memcpy(hex, text + 2, 8);
+    memcpy(hex + 8, text + 11, 24);
     return hex_decode(digits, hex, 32, 32, out);
 }
 
@@ -174,3 +214,19 @@ INTERNAL_DATA const codec uuid_codec = {
     .width = UUID_WIDTH,
     .encode = {uuid_encode, IF_128(uuid_encode_128), IF_AVX2(uuid_encode_avx2)},
     .decode = {uuid_decode, IF_128(uuid_decode_128)}};
+
+INTERNAL_DATA const codec guid_codec = {.alphabet = HEX,
+                                        .shape = "hex digits",
+                                        .any_case = true,
+                                        .is_unsorted = true,
+                                        .width = 32,
+                                        .encode = {guid_encode},
+                                        .decode = {guid_decode}};
+
+INTERNAL_DATA const codec xray_codec = {.alphabet = HEX,
+                                        .shape = "characters: 1-, 8 hex digits, - and 24 more",
+                                        .marks = "-",
+                                        .any_case = true,
+                                        .width = XRAY_WIDTH,
+                                        .encode = {xray_encode},
+                                        .decode = {xray_decode}};

@@ -83,7 +83,8 @@ static void cells_decode(const sortid_scheme *scheme, const sortid_cell *cells, 
 
 static bool cells_can_be_plain(const sortid_scheme *scheme, bool is_binary, sortid_time unit) {
     return scheme->info.byte_size && scheme->time.bits && !scheme->time_is_split &&
-           (is_binary || !scheme->prefix_len) && scheme->info.tick % unit == 0 &&
+           !scheme_has_quirk(scheme, BEGAN_AS_COUNTER) &&
+           (is_binary || !scheme->info.prefix_width) && scheme->info.tick % unit == 0 &&
            scheme->info.epoch % unit == 0;
 }
 

@@ -21,7 +21,7 @@ static bool reads_any_prefix(const sortid_scheme *scheme) {
 
 /* When ids reach 2^63. Only a time at the top of 64 bits gets there by itself. */
 static sortid_time sign_bit_time(const sortid_scheme *scheme) {
-    if (scheme->info.bits != 64 || !scheme_has_trait(scheme, SORTID_SORTED))
+    if (scheme->info.bits != 64 || !scheme->bytes_sort)
         return SORTID_NEVER;
     uint64_t tick = SIGN_BIT >> scheme->time.shift;
     return tick > scheme->last_tick ? SORTID_NEVER
@@ -36,7 +36,7 @@ static sortid_column_fault sign_bit_fault(const sortid_scheme *scheme, sortid_ti
     sortid_time overflow = sign_bit_time(scheme);
     if (scheme->info.offset & SIGN_BIT)
         return SORTID_COLUMN_STARTS_TOO_HIGH;
-    if (scheme->info.bits == 64 && !scheme_has_trait(scheme, SORTID_SORTED | SORTID_COUNTED))
+    if (scheme->info.bits == 64 && !scheme->bytes_sort && !scheme_has_trait(scheme, SORTID_COUNTED))
         return SORTID_COLUMN_MAY_OVERFLOW;
     if (overflow == SORTID_NEVER || year_of(overflow) - year_of(now) >= OVERFLOW_WARNING_YEARS)
         return SORTID_COLUMN_SOUND;
@@ -49,6 +49,8 @@ static sortid_column_fault column_fault(const sortid_scheme *scheme, sortid_form
         return SORTID_COLUMN_CANNOT_HOLD;
     if (is_integer_form(form))
         return form == SORTID_FORM_SHIFTED ? SORTID_COLUMN_SOUND : sign_bit_fault(scheme, now);
+    if (scheme->bytes_sort && form_codec(scheme, form)->is_unsorted)
+        return SORTID_COLUMN_UNSORTED;
     if (scheme->info.byte_size && !form_width(scheme, form_codec(scheme, form)))
         return SORTID_COLUMN_VARIES;
     if (reads_any_prefix(scheme) && scheme->info.form == SORTID_FORM_TEXT &&
@@ -68,10 +70,10 @@ static sortid_form sound_form(const sortid_scheme *scheme, sortid_time now) {
 }
 
 static unsigned column_least_width(const sortid_scheme *scheme, sortid_form form) {
-    if (form == SORTID_FORM_BYTES)
+    if (form == SORTID_FORM_BYTES || form == SORTID_FORM_GUID)
         return scheme->info.byte_size;
     const codec *which = form_codec(scheme, form);
-    return which ? form_prefix_width(scheme, which) + form_longest(scheme, which) : scheme->length;
+    return form_prefix_width(scheme, form) + (which ? form_longest(scheme, which) : scheme->length);
 }
 
 void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_time now,
@@ -87,10 +89,10 @@ void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_
     if (out->fault == SORTID_COLUMN_CANNOT_HOLD)
         return;
     out->width = out->least_width = column_least_width(scheme, form);
-    if (form == SORTID_FORM_TEXT) {
-        out->width += reads_any_prefix(scheme) ? PREFIX_MAX + 1 : 0;
-        out->needs_binary_collation = scheme_has_trait(scheme, SORTID_MIXED_CASE);
-    }
+    if (form == SORTID_FORM_TEXT && reads_any_prefix(scheme))
+        out->width += PREFIX_MAX + 1;
+    const codec *which = form_codec(scheme, form);
+    out->needs_binary_collation = which && codec_has_both_cases(which);
     if (form == SORTID_FORM_INT || form == SORTID_FORM_SIGNED)
         out->overflow_time = sign_bit_time(scheme);
     if (out->overflow_time != SORTID_NEVER)

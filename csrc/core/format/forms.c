@@ -3,28 +3,38 @@
 #include "../base/error.h"
 #include "layout.h"
 
-INTERNAL_DATA const char *const form_names[FORM_COUNT] = {"int",    "uuid",   "text",   "bytes",
-                                                          "base36", "signed", "shifted"};
+INTERNAL_DATA const char *const form_names[FORM_COUNT] = {
+    "int",    "uuid",         "text",   "bytes",     "base36", "signed",   "shifted",
+    "base57", "base58flickr", "base62", "base64url", "guid",   "shortcode"};
+
+static const struct form_rule {
+    const codec *codec;
+    uint8_t byte_size; /* of the formats that have it; 0 for any */
+    bool shows_prefix;
+} form_rules[FORM_COUNT] = {
+    [SORTID_FORM_INT] = {&decimal_codec, 0, false},
+    [SORTID_FORM_UUID] = {&uuid_codec, 16, false},
+    [SORTID_FORM_TEXT] = {NULL, 0, true},
+    [SORTID_FORM_BYTES] = {&hex_codec, 0, false},
+    [SORTID_FORM_BASE36] = {&base36_codec, 8, false},
+    [SORTID_FORM_SIGNED] = {&signed_codec, 8, false},
+    [SORTID_FORM_SHIFTED] = {&shifted_codec, 8, false},
+    [SORTID_FORM_BASE57] = {&base57_codec, 16, true},
+    [SORTID_FORM_BASE58FLICKR] = {&base58flickr_codec, 16, true},
+    [SORTID_FORM_BASE62] = {&base62_codec, 16, true},
+    [SORTID_FORM_BASE64URL] = {&base64url_codec, 16, true},
+    [SORTID_FORM_GUID] = {&guid_codec, 16, false},
+    [SORTID_FORM_SHORTCODE] = {&shortcode_codec, 8, false},
+};
 
 const codec *form_codec(const sortid_scheme *scheme, sortid_form form) {
-    size_t size = scheme->info.byte_size;
-    switch (form) {
-    case SORTID_FORM_TEXT:
+    if (form == SORTID_FORM_TEXT)
         return scheme->format->codec;
-    case SORTID_FORM_INT:
-        return size ? &decimal_codec : NULL;
-    case SORTID_FORM_BYTES:
-        return size ? &hex_codec : NULL;
-    case SORTID_FORM_UUID:
-        return size == 16 ? &uuid_codec : NULL;
-    case SORTID_FORM_BASE36:
-        return size == 8 ? &base36_codec : NULL;
-    case SORTID_FORM_SIGNED:
-        return size == 8 ? &signed_codec : NULL;
-    case SORTID_FORM_SHIFTED:
-        return size == 8 ? &shifted_codec : NULL;
-    }
-    return NULL;
+    size_t size = scheme->info.byte_size;
+    if ((size_t)form >= FORM_COUNT || size == 0)
+        return NULL;
+    const struct form_rule *rule = &form_rules[form];
+    return rule->byte_size == 0 || rule->byte_size == size ? rule->codec : NULL;
 }
 
 bool form_applies(const sortid_scheme *scheme, sortid_form form) {
@@ -41,8 +51,16 @@ unsigned form_longest(const sortid_scheme *scheme, const codec *which) {
     return form_width(scheme, which) ? form_width(scheme, which) : which->longest;
 }
 
-unsigned form_prefix_width(const sortid_scheme *scheme, const codec *which) {
-    return which == &typeid_codec && scheme->prefix_len ? scheme->prefix_len + 1 : 0;
+unsigned form_prefix_width(const sortid_scheme *scheme, sortid_form form) {
+    return form_rules[form].shows_prefix && scheme->prefix_len ? scheme->prefix_len + 1 : 0;
+}
+
+sortid_form form_by_default(const sortid_scheme *scheme) {
+    return scheme->prefix_len ? SORTID_FORM_TEXT : scheme->format->form;
+}
+
+bool format_takes_prefix(const format *row) {
+    return !row->codec || row->codec->width || row->codec == &hex_codec;
 }
 
 const char *sortid_form_name(sortid_form form) {
@@ -68,7 +86,8 @@ size_t sortid_format_as(const sortid_scheme *scheme, const sortid_id *id, sortid
     if (!which)
         return text_deliver("", 0, out, cap);
     char spare[PREFIX_MAX + 1 + U192_DECIMAL_DIGITS + 1], *text = cap >= sizeof spare ? out : spare;
-    size_t len = which == &typeid_codec ? id_label_length(id, PREFIX_MAX) : 0;
+    bool has_prefix = which == &typeid_codec || form_prefix_width(scheme, form);
+    size_t len = has_prefix ? id_label_length(id, PREFIX_MAX) : 0;
     if (len) {
         memcpy(text, id->label, len);
         text[len++] = '_';
@@ -82,6 +101,11 @@ size_t sortid_format_as(const sortid_scheme *scheme, const sortid_id *id, sortid
 
 size_t sortid_format(const sortid_scheme *scheme, const sortid_id *id, char *out, size_t cap) {
     return sortid_format_as(scheme, id, scheme->info.form, out, cap);
+}
+
+void sortid_swap_bytes(const sortid_scheme *scheme, uint8_t *bytes, size_t count) {
+    for (size_t i = 0; scheme->info.form == SORTID_FORM_GUID && i < count; i++, bytes += 16)
+        u192_store(guid_swap(u192_load(bytes, 16)), bytes, 16);
 }
 
 uint64_t sortid_word(const sortid_scheme *scheme, const sortid_id *id) {
@@ -155,7 +179,8 @@ COLD sortid_status refuse_text(const sortid_scheme *scheme, const char *text, si
         builder_append(&out, "%s at position %u is not allowed", error_quote(text + stray, 1).text,
                        (unsigned)stray + 1);
     else
-        builder_append(&out, "it has %" PRIu64 " characters", (uint64_t)(len - body));
+        builder_append(&out, "it has %" PRIu64 " character%s", (uint64_t)(len - body),
+                       len - body == 1 ? "" : "s");
 
     builder_append(&out, "; expected ");
     if (which && scheme->width)
@@ -193,7 +218,7 @@ sortid_status prefix_check(const sortid_scheme *scheme, const char *prefix, size
                            sortid_error *why) {
     if ((scheme->options_given & OPTION_PREFIX) &&
         (len != scheme->prefix_len || memcmp(prefix, scheme->prefix, len) != 0))
-        return FAIL(why, INVALID, "the typeid has the prefix %s; expected %s",
+        return FAIL(why, INVALID, "the %s has the prefix %s; expected %s", scheme->info.name,
                     error_quote(prefix, len).text, error_quote_string(scheme->prefix).text);
     return SORTID_OK;
 }
@@ -211,16 +236,8 @@ HOT sortid_status parse_bits(const sortid_scheme *scheme, const char *text, size
     return SORTID_OK;
 }
 
-static sortid_status parse_typeid(const sortid_scheme *scheme, const char *text, size_t len,
-                                  sortid_id *out, sortid_error *why) {
-    u192 uuid;
-    /* Old links hold the plain UUID. No TypeID reads as one, since a prefix ends in an underscore.
-     */
-    if ((scheme->options_given & OPTION_ACCEPT) && len >= 32 && !memchr(text, '_', len) &&
-        codec_read(&uuid_codec, text, len, UUID_WIDTH, &uuid)) {
-        id_store(scheme, uuid, out);
-        return SORTID_OK;
-    }
+static sortid_status parse_any_prefix(const sortid_scheme *scheme, const char *text, size_t len,
+                                      sortid_id *out, sortid_error *why) {
     size_t body = (size_t)least(len, SORTID_TEXT_SIZE);
     while (body > 0 && text[body - 1] != '_')
         body--;
@@ -235,26 +252,45 @@ static sortid_status parse_typeid(const sortid_scheme *scheme, const char *text,
 }
 
 static sortid_status parse_symbols(const sortid_scheme *scheme, const char *text, size_t len,
-                                   sortid_id *out, sortid_error *why) {
+                                   size_t body, sortid_id *out, sortid_error *why) {
     bool valid = scheme->options_given & OPTION_LENGTH
-                     ? len == scheme->length
-                     : len >= scheme->format->shortest && len <= scheme->format->longest;
-    for (size_t i = 0; valid && i < len; i++)
+                     ? len - body == scheme->length
+                     : len - body >= scheme->format->shortest && len <= scheme->format->longest;
+    for (size_t i = body; valid && i < len; i++)
         valid = scheme->digits[(uint8_t)text[i]] != NOT_A_DIGIT;
-    if (!valid || (scheme_has_quirk(scheme, STARTS_WITH_LETTER) && !is_lower(text[0])))
-        return why ? refuse_text(scheme, text, len, 0, why) : SORTID_ERR_INVALID;
+    if (!valid || (scheme_has_quirk(scheme, STARTS_WITH_LETTER) && !is_lower(text[body])))
+        return why ? refuse_text(scheme, text, len, body, why) : SORTID_ERR_INVALID;
     text_deliver(text, len, out->label, sizeof out->label);
     return SORTID_OK;
+}
+
+static sortid_status parse_prefixed(const sortid_scheme *scheme, const char *text, size_t len,
+                                    sortid_id *out, sortid_error *why) {
+    u192 uuid;
+    /* Old links hold the plain UUID. No prefixed id reads as one, since it has an underscore. */
+    if ((scheme->options_given & OPTION_ACCEPT) && len >= 32 && !memchr(text, '_', len) &&
+        codec_read(&uuid_codec, text, len, UUID_WIDTH, &uuid)) {
+        id_store(scheme, uuid, out);
+        return SORTID_OK;
+    }
+    if (scheme->codec == &typeid_codec)
+        return parse_any_prefix(scheme, text, len, out, why);
+    size_t body = scheme->info.prefix_width;
+    if (len < body || memcmp(text, scheme->prefix, body - 1) != 0 || text[body - 1] != '_')
+        return FAIL(why, INVALID, "%s is not a valid %s: expected the prefix %s_",
+                    error_quote(text, len).text, scheme->info.name, scheme->prefix);
+    return scheme->codec ? parse_bits(scheme, text, len, body, out, why)
+                         : parse_symbols(scheme, text, len, body, out, why);
 }
 
 sortid_status sortid_parse(const sortid_scheme *scheme, const char *text, size_t len,
                            sortid_id *out, sortid_error *why) {
     if (RARELY(len == 0))
         text = "";
+    if (RARELY(scheme->info.prefix_width || scheme->codec == &typeid_codec))
+        return parse_prefixed(scheme, text, len, out, why);
     if (RARELY(!scheme->codec))
-        return parse_symbols(scheme, text, len, out, why);
-    if (RARELY(scheme->codec == &typeid_codec))
-        return parse_typeid(scheme, text, len, out, why);
+        return parse_symbols(scheme, text, len, 0, out, why);
     return parse_bits(scheme, text, len, 0, out, why);
 }
 

@@ -3,18 +3,23 @@
 
 #include "scheme.h"
 
-#define FORM_COUNT 7
-#define FORM_LIST "int, uuid, text, bytes, base36, signed or shifted"
+#define FORM_COUNT 13
+#define FORM_LIST                                                                                  \
+    "int, uuid, text, bytes, base36, signed, shifted, base57, base58flickr, base62, base64url, "   \
+    "guid or shortcode"
 
 INTERNAL const char *const form_names[FORM_COUNT];
 /* NULL if the format lacks the form. */
 INTERNAL const codec *form_codec(const sortid_scheme *scheme, sortid_form form);
 INTERNAL bool form_applies(const sortid_scheme *scheme, sortid_form form);
 INTERNAL unsigned form_width(const sortid_scheme *scheme, const codec *which);
-/* The length of the longest text, without a TypeID's prefix. */
+/* The length of the longest text, without a prefix. */
 INTERNAL unsigned form_longest(const sortid_scheme *scheme, const codec *which);
-/* The length of the spec's prefix with its underscore, where the text has one. */
-INTERNAL unsigned form_prefix_width(const sortid_scheme *scheme, const codec *which);
+/* The length of the spec's prefix with its underscore, where the form has room for one. */
+INTERNAL unsigned form_prefix_width(const sortid_scheme *scheme, sortid_form form);
+/* The form of a spec that names none. */
+INTERNAL sortid_form form_by_default(const sortid_scheme *scheme);
+INTERNAL bool format_takes_prefix(const format *row);
 INTERNAL_HOT uint64_t form_word_offset(const sortid_scheme *scheme);
 INTERNAL_HOT bool form_is_signed(const sortid_scheme *scheme);
 /* 0 for anything but a UUID of the standard's variant. */

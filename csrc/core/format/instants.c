@@ -23,6 +23,9 @@ sortid_status sortid_time_of(const sortid_scheme *scheme, const sortid_id *id, s
     }
     if (RARELY(!scheme->time.bits))
         return time_refuse_untimed(scheme, why);
+    if (RARELY(scheme_has_quirk(scheme, BEGAN_AS_COUNTER)) && bits.low < COUNTERS_END)
+        return FAIL(why, UNSUPPORTED, "this %s id holds no time; the early ones are plain counters",
+                    scheme->info.name);
     uint64_t tick = layout_tick_of(scheme, bits);
     if (RARELY(tick > scheme->last_tick))
         return FAIL(why, RANGE, "the id's time lies after %s",
@@ -95,7 +98,8 @@ sortid_status sortid_unix_ms_many(const sortid_scheme *scheme, const uint64_t *w
         .time_shift = scheme->time.shift,
     };
     /* A mask cannot tell every bad word of these; nor can it say which word was bad. */
-    bool irregular = (other_sign && rule.flip) || scheme->last_tick != rule.time_mask;
+    bool irregular = (other_sign && rule.flip) || scheme->last_tick != rule.time_mask ||
+                     rule.tick_ms == 0 || scheme_has_quirk(scheme, BEGAN_AS_COUNTER);
     if (irregular || column_pass(rule, words, out, count))
         return column_one_by_one(scheme, words, is_signed, out, count, why);
     return SORTID_OK;
@@ -104,8 +108,9 @@ sortid_status sortid_unix_ms_many(const sortid_scheme *scheme, const uint64_t *w
 sortid_status sortid_bound(const sortid_scheme *scheme, sortid_time time, int highest,
                            sortid_id *out, sortid_error *why) {
     if (!scheme_has_trait(scheme, SORTID_SORTED))
-        return FAIL(why, UNSUPPORTED, "%s ids do not sort by time, so a time has no bounds",
-                    scheme->info.name);
+        return FAIL(why, UNSUPPORTED, "%s ids do not sort by time%s%s, so a time has no bounds",
+                    scheme->info.name, scheme->bytes_sort ? " with form=" : "",
+                    scheme->bytes_sort ? form_names[scheme->info.form] : "");
     uint64_t tick;
     TRY(tick_at(scheme, time, &tick, why));
     u192 bits = u192_or(scheme->constant_bits, layout_place_tick(scheme, tick));

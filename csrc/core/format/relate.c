@@ -57,11 +57,11 @@ sortid_status sortid_step(const sortid_scheme *scheme, const sortid_id *id, int 
     return SORTID_OK;
 }
 
-/* Outside its text, a TypeID's prefix lives only in the spec. */
+/* Outside a TypeID's own text, a prefix lives only in the spec. */
 static sortid_status check_own_prefix(const sortid_scheme *scheme, const sortid_id *id,
                                       sortid_error *why) {
     size_t len = id_label_length(id, PREFIX_MAX);
-    if (len && scheme->info.form != SORTID_FORM_TEXT && !(scheme->options_given & OPTION_PREFIX))
+    if (len && scheme->codec != &typeid_codec && !(scheme->options_given & OPTION_PREFIX))
         return FAIL(why, INVALID, "form=%s would lose the prefix; add prefix=%.*s to the spec",
                     form_names[scheme->info.form], (int)len, id->label);
     return prefix_check(scheme, id->label, len, why);
@@ -136,7 +136,7 @@ sortid_status sortid_convert(const sortid_scheme *from, const sortid_id *id,
         TRY(reorder_gregorian(to, &bits, why));
     if (!bits_fit(to, bits))
         return bits_refuse(to, bits, "the id", why);
-    if (same_format && id->label[0]) {
+    if (id->label[0] && scheme_has_trait(to, SORTID_PREFIXED)) {
         TRY(prefix_check(to, id->label, id_label_length(id, PREFIX_MAX), why));
         store_keeping_prefix(to, id, bits, out);
     } else {

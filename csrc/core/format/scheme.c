@@ -15,6 +15,7 @@ void scheme_take_defaults(sortid_scheme *scheme, const format *row) {
     info->name = row->name;
     info->summary = row->summary;
     info->origin = scheme->origin_name;
+    info->prefix = scheme->prefix;
     info->form = row->form;
     info->traits = row->traits;
     info->epoch = row->epoch_ms * SORTID_MILLISECOND;
@@ -39,7 +40,7 @@ static bool sorts_by_time(const sortid_scheme *scheme) {
 static sortid_status choose_codec(sortid_scheme *scheme, sortid_error *why) {
     sortid_info *info = &scheme->info;
     if (!form_applies(scheme, info->form)) {
-        char valid[64];
+        char valid[sizeof FORM_LIST];
         builder list = BUILDER(valid);
         for (size_t form = 0; form < FORM_COUNT; form++)
             if (form_applies(scheme, (sortid_form)form))
@@ -54,17 +55,25 @@ static sortid_status choose_codec(sortid_scheme *scheme, sortid_error *why) {
     info->alphabet = which ? which->alphabet : scheme->alphabet;
     info->digit_values = scheme->digits;
     codec_digits(which ? which : &(codec){.alphabet = scheme->alphabet}, scheme->digits);
+    info->prefix_width = form_prefix_width(scheme, info->form);
+    if (scheme->prefix_len && info->byte_size)
+        info->traits |= SORTID_PREFIXED;
     if (!which) {
-        info->text_width = scheme->length;
-        info->text_size = scheme->length + 1;
+        info->text_width = info->prefix_width + scheme->length;
+        info->text_size = info->text_width + 1;
+        if (info->text_size > SORTID_TEXT_SIZE)
+            return FAIL(why, SPEC, "with its prefix, an id can have at most %d characters",
+                        SORTID_TEXT_SIZE - 1);
         return SORTID_OK;
     }
+    if (which->is_unsorted)
+        info->traits &= ~(uint32_t)SORTID_SORTED;
     info->notation = which->notation;
     info->padding_bits = which->padding_bits;
     scheme->encode = codec_encoder(which, vector_best_level());
     scheme->decode = codec_decoder(which, vector_best_level());
     scheme->width = form_width(scheme, which);
-    unsigned longest = form_prefix_width(scheme, which) + form_longest(scheme, which);
+    unsigned longest = info->prefix_width + form_longest(scheme, which);
     info->text_width = scheme->width ? longest : 0;
     info->text_size = longest + 1;
     return SORTID_OK;
@@ -80,7 +89,7 @@ static void name_space_of(sortid_scheme *scheme) {
         [METHOD_SHUFFLED] = "shuffled", [METHOD_COUNTER] = "counter",
         [METHOD_CUID] = "cuid",         [METHOD_CUID2] = "cuid2",
         [METHOD_SYMBOLS] = "symbols",   [METHOD_NUMBERED] = "numbered",
-        [METHOD_TICKET] = "ticket"};
+        [METHOD_TICKET] = "ticket",     [METHOD_CLOCKED] = "clocked"};
     char text[256];
     builder key = BUILDER(text);
     builder_append(&key, "%s", method_names[scheme->format->method]);
@@ -91,8 +100,8 @@ static void name_space_of(sortid_scheme *scheme) {
                        " epoch=%" PRId64 " tick=%" PRId64 " time=%d:%d free=%" PRIx64 ":%" PRIx64
                        " fixed=%" PRIx64,
                        info->epoch, info->tick, scheme->time.shift,
-                       scheme_has_trait(scheme, SORTID_SORTED) ? 0 : scheme->time.bits,
-                       scheme->free_mask.middle, scheme->free_mask.low, scheme->base.middle);
+                       scheme->bytes_sort ? 0 : scheme->time.bits, scheme->free_mask.middle,
+                       scheme->free_mask.low, scheme->base.middle);
     scheme->layout_key = digest_short(text, key.len);
     codec_write(&hex_codec, u192_of(scheme->layout_key), 16, scheme->space_name);
     scheme->info.space = scheme->space_name;
@@ -113,7 +122,8 @@ static void name_identity(sortid_scheme *scheme) {
 sortid_status scheme_settle(sortid_scheme *scheme, sortid_error *why) {
     layout_settle(scheme);
     if (scheme->time.bits) {
-        scheme->info.traits |= SORTID_TIMED | (sorts_by_time(scheme) ? SORTID_SORTED : 0);
+        scheme->bytes_sort = sorts_by_time(scheme);
+        scheme->info.traits |= SORTID_TIMED | (scheme->bytes_sort ? SORTID_SORTED : 0);
         time_settle(scheme);
     }
     name_identity(scheme);

@@ -44,7 +44,8 @@ enum quirk {
     EPOCH_ON_TICK = 1 << 2,  /* a custom epoch is cut down to a whole tick */
     TIME_IN_100NS = 1 << 3,  /* the timestamp field counts 100 ns, though the tick is longer */
     STARTS_WITH_LETTER = 1 << 4,
-    HASHED_BY_MD5 = 1 << 5
+    HASHED_BY_MD5 = 1 << 5,
+    BEGAN_AS_COUNTER = 1 << 6 /* ids below COUNTERS_END are plain counters, and hold no time */
 };
 
 typedef enum order_rule { ORDER_GAPS, ORDER_PLUS1, ORDER_NONE } order_rule;
@@ -77,6 +78,7 @@ typedef enum method {
     METHOD_SYMBOLS,
     METHOD_NUMBERED,
     METHOD_TICKET,
+    METHOD_CLOCKED,
     METHOD_COUNT
 } method;
 
@@ -97,6 +99,7 @@ typedef struct format {
 
 #define FIELD_NAME_SIZE 24
 #define PREFIX_MAX 63
+#define COUNTERS_END (UINT64_C(1) << 36)
 #define UUID_VERSIONS 9 /* 1 to 8, and 0 for none */
 #define CUID2_LONGEST 32
 #define TICKET_NAME_MAX 64
@@ -147,6 +150,7 @@ struct sortid_scheme {
     uint64_t lease_mask;
     bit_run time, sequence;
     bool time_is_split;
+    bool bytes_sort;          /* by time, whether or not the form does */
     sortid_time origin;       /* the first instant of tick 0 */
     sortid_time last_instant; /* of the last tick */
     uint64_t last_tick;

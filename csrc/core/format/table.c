@@ -137,7 +137,7 @@ static const format formats[] = {
         .name = "typeid", .summary = "A type prefix and a UUID v7 in base 32",
         .family = "uuid", .segments = UUID7_SEGMENTS,
         .tick = SORTID_MILLISECOND, .traits = SORTID_PREFIXED, .quirks = HOLDS_ANY_UUID,
-        AS_TEXT(typeid_codec), .method = METHOD_GAPS, .options = OPTION_PREFIX | OPTION_ACCEPT | ORDERED,
+        AS_TEXT(typeid_codec), .method = METHOD_GAPS, .options = OPTION_ACCEPT | ORDERED,
     },
     {
         .name = "uuid1", .summary = "UUID of time and node; does not sort",
@@ -193,6 +193,24 @@ static const format formats[] = {
         .name = "uuid", .summary = "Reads a UUID of any version",
         .segments = {FIELD("value", 128, DATA)}, .traits = SORTID_TIMED, .quirks = HOLDS_ANY_UUID,
         AS_UUID,
+    },
+    {
+        .name = "mastodon", .summary = "Reads Mastodon's 64-bit id: time and sequence",
+        .segments = {TIME(48), FIELD("sequence", 16, SEQUENCE)},
+        .tick = SORTID_MILLISECOND, .quirks = BEGAN_AS_COUNTER,
+        AS_INTEGER,
+    },
+    {
+        .name = "tid", .summary = "Bluesky's record key: microseconds and a clock id",
+        .segments = {TIME(53), FIELD("clock_id", 10, RANDOM)},
+        .tick = SORTID_MILLISECOND / 1000,
+        AS_TEXT(tid_codec), .method = METHOD_CLOCKED, .options = OPTION_MAX_DRIFT,
+    },
+    {
+        .name = "xray", .summary = "AWS X-Ray's trace id: seconds and 96 random bits",
+        .segments = {TIME(32), FIELD("random", 96, RANDOM)},
+        .tick = SORTID_SECOND,
+        AS_TEXT(xray_codec), .method = METHOD_GAPS, .options = ORDERED,
     },
 };
 

@@ -41,18 +41,22 @@ COLD sortid_status refuse_to_make(const sortid_scheme *scheme, sortid_time at, s
                 name);
 }
 
+/* Gives the place where the id goes on. */
+static char *write_prefixes(const sortid_scheme *scheme, char *text, size_t count) {
+    for (size_t i = 0, stride = scheme->info.text_size; i < count; i++) {
+        memcpy(text + i * stride, scheme->prefix, scheme->prefix_len);
+        text[i * stride + scheme->prefix_len] = '_';
+    }
+    return text + scheme->info.prefix_width;
+}
+
 HOT void write_ids(const sortid_scheme *scheme, const u192 *ids, size_t count, sortid_output output,
                    void *out, size_t skip) {
     if (output == SORTID_OUTPUT_TEXT) {
-        size_t stride = scheme->info.text_size, prefix = scheme->prefix_len;
+        size_t stride = scheme->info.text_size;
         char *text = (char *)out + skip * stride;
-        if (RARELY(prefix) && scheme->info.form == SORTID_FORM_TEXT) {
-            for (size_t i = 0; i < count; i++) {
-                memcpy(text + i * stride, scheme->prefix, prefix);
-                text[i * stride + prefix] = '_';
-            }
-            text += prefix + 1;
-        }
+        if (RARELY(scheme->info.prefix_width))
+            text = write_prefixes(scheme, text, count);
         scheme->encode(ids, count, text, stride, scheme->width);
     } else if (output == SORTID_OUTPUT_WORDS) {
         for (size_t i = 0; i < count; i++)
@@ -70,10 +74,11 @@ HOT void write_ids(const sortid_scheme *scheme, const u192 *ids, size_t count, s
 static sortid_status spell_ids(request *call, sortid_output output, void *out, size_t count,
                                size_t *made) {
     const sortid_scheme *scheme = call->scheme;
-    for (; *made < count; ++*made)
-        TRY(scheme->spell(call, output == SORTID_OUTPUT_TEXT
-                                    ? (char *)out + *made * scheme->info.text_size
-                                    : ((sortid_id *)out)[*made].label));
+    for (; *made < count; ++*made) {
+        char *text = output == SORTID_OUTPUT_TEXT ? (char *)out + *made * scheme->info.text_size
+                                                  : ((sortid_id *)out)[*made].label;
+        TRY(scheme->spell(call, write_prefixes(scheme, text, scheme->info.prefix_width > 0)));
+    }
     return SORTID_OK;
 }
 
@@ -216,7 +221,7 @@ sortid_status sortid_wait(const sortid_scheme *scheme, sortid_time at, sortid_er
     if (steering_is_on() && !scheme->sandbox)
         return wait_steered(scheme, at, why);
     maker make = maker_for(scheme, at);
-    if (!make || !scheme->draws_positions || make == narrow_given)
+    if (!make || !(scheme->draws_positions || make == clocked_live) || make == narrow_given)
         return SORTID_OK;
     /* Asked for no ids, a maker only says what stands in its way. */
     request call;

@@ -3,6 +3,11 @@
 
 #include "../state/steering.h"
 
+/* ---- clocked.c ---- */
+
+INTERNAL sortid_status clocked_live(request *call);
+INTERNAL sortid_status clocked_given(request *call);
+
 /* ---- counter.c ---- */
 
 #define COUNTER_BITS 24

@@ -41,7 +41,9 @@ static sortid_status draw_given(request *call, space *here, uint64_t tick, unsig
     if (used + call->count > capacity)
         return FAIL(call->why, RANGE, "the %" PRIu64 " %s ids for this time are used up; %s",
                     capacity, call->scheme->info.name,
-                    bits < BITS_TO_WRAP ? "leave node unset to have more" : "give another time");
+                    bits < BITS_TO_WRAP && call->scheme->info.bits > 64
+                        ? "leave node unset to have more"
+                        : "give another time");
     for (size_t i = 0; i < call->count; i++)
         call->ids[i].low = permute(here, tick, slot->counter++, bits);
     slot->run += call->count;

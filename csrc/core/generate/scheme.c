@@ -20,6 +20,7 @@ static const struct generators {
     [METHOD_SYMBOLS] = {.spell = nanoid_spell},
     [METHOD_NUMBERED] = {.live = numbered_live, .given = numbered_backfill},
     [METHOD_TICKET] = {.live = ticket_live},
+    [METHOD_CLOCKED] = {.live = clocked_live, .given = clocked_given},
 };
 
 static void choose_generators(sortid_scheme *scheme) {

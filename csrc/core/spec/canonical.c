@@ -81,7 +81,7 @@ void spec_write(const sortid_scheme *scheme, const uint64_t *worker, builder *ou
     builder_append(out, "%s", row->name);
     write_time_options(scheme, out);
     write_fields(scheme, worker, out);
-    if (scheme->info.form != row->form)
+    if (scheme->info.form != form_by_default(scheme))
         spec_append_option(out, "form", form_names[scheme->info.form]);
     if (scheme->options_given & OPTION_PREFIX)
         spec_append_option(out, "prefix", scheme->prefix);

@@ -238,7 +238,8 @@ uint32_t option_flag_of(const char *name) {
 }
 
 static bool rule_applies(const sortid_scheme *scheme, const struct option_rule *rule) {
-    return (rule->flag & (scheme->format->options | OPTION_FORM)) != 0;
+    uint32_t common = OPTION_FORM | (format_takes_prefix(scheme->format) ? OPTION_PREFIX : 0);
+    return (rule->flag & (scheme->format->options | common)) != 0;
 }
 
 _Static_assert(SORTID_FIELDS_MAX + 1 + LENGTH_OF(option_rules) <= SORTID_OPTIONS_MAX,
@@ -340,6 +341,8 @@ sortid_status options_apply(sortid_scheme *scheme, const pair_list *options, sor
         if (option->value != layout.value)
             TRY(option_apply(scheme, option, why));
     }
+    if (!(scheme->options_given & OPTION_FORM))
+        scheme->info.form = form_by_default(scheme);
     for (size_t i = 0; i < scheme->segment_count; i++)
         if (scheme->segments[i].fallback == ZERO_IF_UNSET &&
             scheme->segments[i].setting == SORTID_UNSET)

@@ -11,7 +11,7 @@ sortid_status spec_find_format(const pair_list *options, const format **out, sor
         *out = row->with_node && pairs_value(options, "node") ? row->with_node : row;
         return SORTID_OK;
     }
-    char known[320];
+    char known[360];
     builder list = BUILDER(known);
     for (size_t i = 0; sortid_scheme_name(i); i++)
         builder_append_item(&list, sortid_scheme_name(i));

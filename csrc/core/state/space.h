@@ -33,6 +33,7 @@ typedef struct space {
     marked_tick marked;
     uint64_t fingerprint[2]; /* cuid and cuid2: random words that stand for the process */
     bool owes_redraw;        /* ObjectId: new process bits are due with the next second */
+    uint16_t clock_id;       /* TID: the last one drawn, by this process or its parent */
     uint64_t key[2];
     struct given_table *given;
 

@@ -1,4 +1,5 @@
 /* Guessing what a text is, from its shape and from how plausible its time would be. */
+#include "identify.h"
 #include "../platform/platform.h"
 #include "../codec/codec.h"
 #include "../codec/iso8601.h"
@@ -11,13 +12,7 @@
 #define FUTURE_ALLOWED (366 * ONE_DAY)
 #define NUMBER_FUTURE_ALLOWED ONE_DAY
 #define RECENT (30 * ONE_DAY)
-/* Shorter numbers are counts, amounts and Unix times far more often than ids. */
-#define SHORTEST_NUMBER 17
-
-typedef struct text_shape {
-    size_t len, digits, lower, upper;
-    size_t changes; /* between digits, lower case, upper case and other characters */
-} text_shape;
+#define FIRST_UUID_YEAR 1990
 
 typedef bool (*shape_test)(const text_shape *);
 
@@ -78,6 +73,8 @@ static const candidate candidates[] = {
     {"cuid", 25, 26, has_one_case, any_shape, 2012, true},
     {"xid", 20, 20, has_one_case, is_shuffled, 2011, true},
     {"pushid", 20, 20, has_both_cases, any_shape, 2011, true},
+    {"xray", XRAY_WIDTH, XRAY_WIDTH, any_shape, any_shape, 2016, false},
+    {"tid", 13, 13, has_one_case, NULL, 2022, true},
     {"tsid", 13, 13, has_one_case, NULL, 2020, true},
     {"druuid form=base36", 13, 13, has_one_case, NULL, 2011, true},
     {"ulid form=uuid", 36, 36, any_shape, NULL, 2015, true},
@@ -87,9 +84,20 @@ static const candidate candidates[] = {
     {"instagram", SHORTEST_NUMBER, 20, is_number, NULL, 2011, false},
     {"sonyflake", SHORTEST_NUMBER, 19, is_number, NULL, 2014, false},
     {"tsid form=int", SHORTEST_NUMBER, 20, is_number, NULL, 2020, false},
+    {"mastodon", SHORTEST_NUMBER, 18, is_number, NULL, 2016, true},
     {"druuid form=signed", 20, 20, is_number, NULL, 2011, true},
     {"cuid2", 24, 24, has_inner_digit, NULL, 0, false},
     {"nanoid", 21, 21, is_jumbled, NULL, 0, false},
+    {"uuid7 form=base57", 22, 22, is_jumbled, NULL, 2021, true},
+    {"uuid7 form=base58flickr", 22, 22, is_jumbled, NULL, 2021, true},
+    {"uuid7 form=base64url", 22, 22, is_jumbled, NULL, 2021, true},
+    {"ulid form=base62", 22, 22, is_jumbled, NULL, 2015, true},
+    {"uuid4 form=base57", 22, 22, is_jumbled, NULL, 0, false},
+    {"uuid4 form=base58flickr", 22, 22, is_jumbled, NULL, 0, false},
+    {"uuid4 form=base62", 22, 22, is_jumbled, NULL, 0, false},
+    {"uuid4 form=base64url", 22, 22, is_jumbled, NULL, 0, false},
+    /* Only a link tells this one from a word. */
+    {"instagram form=shortcode", 0, 0, any_shape, NULL, 2011, true},
 };
 
 static sortid_scheme *_Atomic candidate_schemes[LENGTH_OF(candidates)];
@@ -119,7 +127,7 @@ typedef struct ranking {
     int scores[SORTID_MATCHES_MAX];
 } ranking;
 
-static text_shape shape_of(const char *text, size_t len) {
+text_shape shape_of(const char *text, size_t len) {
     text_shape shape = {.len = len};
     for (size_t i = 0, before = 0; i < len; i++) {
         size_t digit = is_digit(text[i]), lower = is_lower(text[i]), upper = is_upper(text[i]);
@@ -144,27 +152,35 @@ static void rank_match(ranking *list, int score) {
     }
 }
 
+/* Says whether the match's time is plausible. Gives that time, or SORTID_NOW without one. */
+static sortid_time weigh_time(sortid_match *match, int since, sortid_time *now) {
+    sortid_time time = SORTID_NOW;
+    match->plausible = true;
+    match->distinctive = false;
+    if (sortid_time_of(match->scheme, &match->id, &time, NULL) != SORTID_OK)
+        return SORTID_NOW;
+    if (*now == SORTID_NOW)
+        *now = clock_wall();
+    /* Any 64 bits are some time, so a number must fit more closely. */
+    uint64_t ahead = match->scheme->info.byte_size == 8 ? NUMBER_FUTURE_ALLOWED : FUTURE_ALLOWED;
+    match->plausible = time >= YEAR_START(since) && time_between(*now, time) <= ahead;
+    return time;
+}
+
 static void consider(ranking *list, const sortid_scheme *scheme, const candidate *rules,
                      bool convincing) {
     sortid_match *match = &list->matches[list->count];
     if (!scheme || list->count == SORTID_MATCHES_MAX ||
         sortid_parse(scheme, list->text, list->len, &match->id, NULL) != SORTID_OK)
         return;
-    sortid_time time = 0;
-    bool timed = sortid_time_of(scheme, &match->id, &time, NULL) == SORTID_OK;
-    if (timed && list->now == SORTID_NOW)
-        list->now = clock_wall();
-    /* Any 64 bits are some time, so a number must fit more closely. */
-    uint64_t ahead = scheme->info.byte_size == 8 ? NUMBER_FUTURE_ALLOWED : FUTURE_ALLOWED;
-    bool plausible =
-        !timed || (time >= YEAR_START(rules->since) && time_between(list->now, time) <= ahead);
-    if (rules->needs_time && !(timed && plausible))
-        return;
     match->scheme = scheme;
-    match->plausible = plausible;
-    match->distinctive = plausible && convincing;
-    bool recent = timed && plausible && time_between(time, list->now) <= RECENT;
-    rank_match(list, 8 * match->distinctive + 4 * plausible + 2 * (timed && plausible) + recent);
+    sortid_time time = weigh_time(match, rules->since, &list->now);
+    bool dated = time != SORTID_NOW && match->plausible;
+    if (rules->needs_time && !dated)
+        return;
+    match->distinctive = match->plausible && convincing;
+    bool recent = dated && time_between(time, list->now) <= RECENT;
+    rank_match(list, 8 * match->distinctive + 4 * match->plausible + 2 * dated + recent);
 }
 
 /* True if the text is a UUID that needs no other reading. */
@@ -179,23 +195,56 @@ static bool consider_uuid(ranking *list) {
     bool special = !u192_any(bits) || u192_equal(bits, any->all);
     /* Without hyphens, it is as likely an MD5 sum or a trace id. */
     if (versioned || !bare)
-        consider(list, scheme, &(candidate){.since = 1990}, !bare && (versioned || special));
+        consider(list, scheme, &(candidate){.since = FIRST_UUID_YEAR},
+                 !bare && (versioned || special));
     /* One ULID in eight has a version by chance; a v7 would read the same anyway. */
     return special || uuid_version(bits) == 7;
+}
+
+size_t identify_shaped(const char *text, const text_shape *shape, sortid_time now,
+                       sortid_match *out) {
+    ranking list = {.text = text, .len = shape->len, .now = now, .matches = out};
+    if (list.len >= 32 && consider_uuid(&list))
+        return list.count;
+    for (size_t i = 0; i < LENGTH_OF(candidates); i++) {
+        const candidate *row = &candidates[i];
+        if (list.len >= row->shortest && list.len <= row->longest && row->suits(shape))
+            consider(&list, kept_scheme(&candidate_schemes[i], row->spec), row,
+                     row->convinces && row->convinces(shape));
+    }
+    return list.count;
 }
 
 size_t sortid_identify(const char *text, size_t len, sortid_time now, sortid_match *out) {
     if (len < 13 || len > PREFIX_MAX + 1 + ULID_WIDTH)
         return 0;
-    ranking list = {.text = text, .len = len, .now = now, .matches = out};
-    if (len >= 32 && consider_uuid(&list))
-        return list.count;
-    text_shape shape = shape_of(text, len);
-    for (size_t i = 0; i < LENGTH_OF(candidates); i++) {
-        const candidate *row = &candidates[i];
-        if (len >= row->shortest && len <= row->longest && row->suits(&shape))
-            consider(&list, kept_scheme(&candidate_schemes[i], row->spec), row,
-                     row->convinces && row->convinces(&shape));
-    }
-    return list.count;
+    /* No reading of a UUID's text depends on its shape. */
+    text_shape shape =
+        len == UUID_WIDTH && text[8] == '-' ? (text_shape){.len = len} : shape_of(text, len);
+    return identify_shaped(text, &shape, now, out);
+}
+
+static size_t candidate_index(const char *spec) {
+    size_t i = 0;
+    while (i + 1 < LENGTH_OF(candidates) && !same_text(candidates[i].spec, spec))
+        i++;
+    return i;
+}
+
+const sortid_scheme *identify_scheme(const char *spec) {
+    return kept_scheme(&candidate_schemes[candidate_index(spec)], spec);
+}
+
+bool identify_bits(const char *spec, u192 bits, sortid_time now, sortid_match *out) {
+    out->scheme = spec ? identify_scheme(spec) : kept_uuid_scheme(uuid_version(bits));
+    if (!out->scheme || !bits_fit(out->scheme, bits))
+        return false;
+    id_store(out->scheme, bits, &out->id);
+    (void)weigh_time(out, spec ? candidates[candidate_index(spec)].since : FIRST_UUID_YEAR, &now);
+    return true;
+}
+
+bool match_is_dated(const sortid_match *match) {
+    sortid_time time;
+    return match->plausible && sortid_time_of(match->scheme, &match->id, &time, NULL) == SORTID_OK;
 }

@@ -1,0 +1,163 @@
+/* Links and mentions, which name the scheme of an id that is otherwise only a number or a word. */
+#include "search.h"
+#include "../base/error.h"
+#include "../format/layout.h"
+
+#define LONGEST_LINK 256
+/* Shorter numbers in a link are pages and versions. */
+#define SHORTEST_LINKED 15
+#define SHORTCODE_SPEC "instagram form=shortcode"
+
+/* In a pattern, * is any text and ? is any text without a slash. A host ends the name of a longer
+ * one only after a point. The first row that fits decides. */
+static const struct link_rule {
+    const char *hosts, *paths, *spec;
+} link_rules[] = {
+    {"twitter.com x.com fxtwitter.com vxtwitter.com fixupx.com", "*/status/ */statuses/ */tweets/",
+     "snowflake"},
+    {"discord.com discordapp.com discordapp.net", "*/", "discord"},
+    {"instagram.com instagr.am", "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC},
+    {"bsky.app", "/profile/?/?/", "tid"},
+    {NULL, "*at://?/?/ *app.bsky.?/", "tid"},
+    {NULL, "*/@?/ */users/?/statuses/ */web/statuses/ */api/v1/statuses/", "mastodon"},
+};
+
+#define MENTIONS "*<@ *<@! *<@& *<# *<:?: *<a:?:"
+
+/* `pattern` ends at a space. Each has few wildcards, and `text` is short. */
+static bool fits_pattern(const char *pattern, const char *text) {
+    for (; *pattern && *pattern != ' '; pattern++, text++) {
+        if (*pattern == '*' || *pattern == '?') {
+            for (; !fits_pattern(pattern + 1, text); text++)
+                if (!*text || (*pattern == '?' && *text == '/'))
+                    return false;
+            return true;
+        }
+        if (*pattern != *text)
+            return false;
+    }
+    return !*text;
+}
+
+static const char *next_listed(const char *list) {
+    list = strchr(list, ' ');
+    return list ? list + 1 : NULL;
+}
+
+static bool fits_any(const char *patterns, const char *text) {
+    for (; patterns; patterns = next_listed(patterns))
+        if (fits_pattern(patterns, text))
+            return true;
+    return false;
+}
+
+/* The path after one of the hosts, or NULL. */
+static const char *path_after(const char *hosts, const char *link) {
+    for (const char *slash = strchr(link, '/'); slash; slash = strchr(slash + 1, '/')) {
+        if (strstr(slash, "://"))
+            continue;
+        for (const char *host = hosts; host; host = next_listed(host)) {
+            size_t len = strcspn(host, " "), room = (size_t)(slash - link);
+            if (len <= room && memcmp(slash - len, host, len) == 0 &&
+                (len == room || !is_word_part(*(slash - len - 1))))
+                return slash;
+        }
+    }
+    return NULL;
+}
+
+/* Takes one character from `*at`, undoing the escapes of URLs, JSON and HTML. */
+static char unescape(const search *in, size_t *at, size_t end) {
+    static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", "/&#x2F;", "/\\/"};
+    const char *text = in->text + *at;
+    size_t left = end - *at, digits = text[0] == '%' ? 1 : 0;
+    if (text[0] != '%' && text[0] != '&' && text[0] != '\\')
+        return in->text[(*at)++];
+    for (size_t i = 0; i < LENGTH_OF(entities); i++) {
+        size_t len = strlen(entities[i] + 1);
+        if (len <= left && memcmp(text, entities[i] + 1, len) == 0) {
+            *at += len;
+            return entities[i][0];
+        }
+    }
+    if (left >= 6 && memcmp(text, "\\u00", 4) == 0)
+        digits = 4;
+    else if (left >= 5 && memcmp(text, "%25", 3) == 0)
+        digits = 3;
+    u192 value;
+    if (!digits || left < digits + 2 || !codec_read(&hex_codec, text + digits, 2, 2, &value) ||
+        !value.low)
+        return in->text[(*at)++];
+    *at += digits + 2;
+    return (char)value.low;
+}
+
+/* The spec that the text before a piece names, or NULL. */
+static const char *spec_of_link(const search *in, span piece) {
+    size_t at = piece.end;
+    bool ends_mention = at < in->len && unescape(in, &at, in->len) == '>';
+    char before = byte_at(in, piece.start - 1);
+    if (!ends_mention && before != '/' && before != ';' && to_lower(before) != 'f')
+        return NULL;
+    at = piece.start;
+    while (at > 0 && piece.start - at < LONGEST_LINK && (uint8_t)in->text[at - 1] > ' ' &&
+           in->text[at - 1] != '"')
+        at--;
+    char lead[LONGEST_LINK + 1];
+    size_t len = 0;
+    while (at < piece.start)
+        lead[len++] = to_lower(unescape(in, &at, piece.start));
+    lead[len] = '\0';
+    if (len == 0 || lead[len - 1] != '/')
+        return ends_mention && fits_any(MENTIONS, lead) ? "discord" : NULL;
+    /* Every link that counts has a point or an at sign. */
+    if (!strpbrk(lead, ".@") && !strstr(lead, "/statuses/"))
+        return NULL;
+    for (const struct link_rule *rule = link_rules; rule < link_rules + LENGTH_OF(link_rules);
+         rule++) {
+        const char *path = rule->hosts ? path_after(rule->hosts, lead) : lead;
+        if (path && fits_any(rule->paths, path))
+            return rule->spec;
+    }
+    return NULL;
+}
+
+bool link_is_early_tweet(const sortid_scheme *scheme, u192 bits) {
+    const sortid_scheme *twitter = scheme->info.byte_size == 8 && bits.low < COUNTERS_END
+                                       ? identify_scheme("snowflake")
+                                       : NULL;
+    return twitter && same_text(scheme->identity, twitter->identity);
+}
+
+verdict link_find(search *in, span piece) {
+    if (piece.start != in->word || span_length(piece) > 20)
+        return UNDECIDED;
+    span word = {piece.start, run_end(in, piece.end, 12, is_word_part)};
+    bool is_number = span_length(piece) && run_end(in, piece.start, 20, is_digit) == piece.end;
+    if (!is_number && span_length(piece) != 13 && (span_length(word) < 9 || span_length(word) > 11))
+        return UNDECIDED;
+    const char *spec = spec_of_link(in, piece);
+    const sortid_scheme *named = spec ? identify_scheme(spec) : NULL;
+    if (!named)
+        return UNDECIDED;
+    span where = named->codec == &shortcode_codec ? word : piece;
+    sortid_match *match = in->out->readings;
+    u192 bits;
+    if (!named->decode(named->digits, in->text + where.start, span_length(where), named->width,
+                       &bits))
+        return UNDECIDED;
+    if (link_is_early_tweet(named, bits)) {
+        sortid_error *why = &in->out->damage;
+        (void)error_with_reason(
+            FAIL(why, INVALID, "%" PRIu64 " cannot be dated: " EARLY_TWEET, bits.low),
+            SORTID_REASON_COUNTER, 0, 0, why);
+        return damage_report(in, where);
+    }
+    if ((is_number && span_length(piece) < SHORTEST_LINKED && !same_text(spec, "snowflake")) ||
+        !identify_bits(spec, bits, in->now, match) || !match_is_dated(match))
+        return UNDECIDED;
+    if (in->scheme && !same_text(in->scheme->identity, named->identity))
+        return NOT_AN_ID;
+    search_keep_one(in, in->scheme ? in->scheme : named, bits);
+    return search_take(in, where, true);
+}

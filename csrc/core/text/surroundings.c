@@ -1,0 +1,198 @@
+/* What the text around a piece says of it. */
+#include "search.h"
+#include "../format/forms.h"
+
+#define LONGEST_GAP 8      /* between a label and its value */
+#define LONGEST_INDENT 120 /* before or after an id that stands alone */
+#define BASE64_REACH 64
+
+/* Each word has a space on both sides. */
+#define ID_WORDS                                                                                   \
+    " id ids oid uuid guid ulid ksuid xid tid tsid cuid nanoid objectid typeid pk rkey "
+#define TIME_WORDS                                                                                 \
+    " ts time timestamp date datetime epoch ns nano nanos nanoseconds us micros ms millis mtime "  \
+    "ctime atime uptime duration elapsed expires deadline "
+#define HASH_WORDS                                                                                 \
+    " sha md hash etag checksum sum digest commit integrity trace traceid traceparent span "       \
+    "spanid fingerprint signature revision changeset "
+#define AMOUNT_WORDS                                                                               \
+    " limit max min size bytes count total amount offset seed card pan iban account phone "        \
+    "tracking "
+
+static bool is_listed(const char *list, const char *word, size_t len) {
+    char spaced[sizeof(label){0}.name + 2] = " ";
+    memcpy(spaced + 1, word, len);
+    spaced[len + 1] = ' ';
+    return strstr(list, spaced) != NULL;
+}
+
+/* A name is made of words, as in created_at, spanId and SHA256. The last says most. */
+static label_kind kind_of_name(const char *text, const char *lower, size_t len) {
+    label_kind kind = LABEL_OTHER;
+    for (size_t end = len, words = 0; end > 0;) {
+        if (!is_letter(text[end - 1])) {
+            end--;
+            continue;
+        }
+        size_t start = end - 1;
+        while (start > 0 && is_letter(text[start - 1]) &&
+               !(is_upper(text[start]) && is_lower(text[start - 1])))
+            start--;
+        const char *word = lower + start;
+        size_t size = end - start;
+        bool is_last = words++ == 0;
+        if (is_last && is_listed(ID_WORDS, word, size))
+            kind = LABEL_ID;
+        else if (is_listed(HASH_WORDS, word, size) &&
+                 (kind != LABEL_ID || word[0] == 't' || word[1] == 'p' || word[0] == 'c'))
+            return LABEL_HASH;
+        else if (kind == LABEL_ID)
+            return kind;
+        else if (is_listed(TIME_WORDS, word, size) ||
+                 (is_last && start > 0 && is_listed(" at ", word, size)))
+            return LABEL_TIME;
+        else if (is_listed(AMOUNT_WORDS, word, size))
+            return LABEL_AMOUNT;
+        end = start;
+    }
+    return kind;
+}
+
+label label_before(const search *in, size_t start) {
+    label found = {LABEL_OTHER, ""};
+    size_t end = start;
+    while (start - end < LONGEST_GAP && is_one_of(byte_at(in, end - 1), " =\":'\\([{>\t_-#"))
+        end--;
+    size_t len = 0;
+    while (len < sizeof found.name - 1 && is_word_part(byte_at(in, end - len - 1)))
+        len++;
+    if (len == 0)
+        return found;
+    const char *name = in->text + end - len;
+    for (size_t i = 0; i < len; i++)
+        found.name[i] = to_lower(name[i]);
+    found.kind = kind_of_name(name, found.name, len);
+    return found;
+}
+
+static int hex_pair(const search *in, size_t at) {
+    int value = 0;
+    for (size_t i = at; i < at + 2; i++) {
+        char c = byte_at(in, i);
+        if (!is_hex(c))
+            return -1;
+        value = value * 16 + (is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10);
+    }
+    return value;
+}
+
+/* Nobody escapes a letter or a digit, so the percent sign of LIKE '%01…' starts no escape. */
+static size_t percent_tail(const search *in, size_t at) {
+    size_t tail = 0;
+    while (tail < 4 && hex_pair(in, at + tail) == '%' && hex_pair(in, at + tail + 2) >= 0 &&
+           !is_alphanumeric(hex_pair(in, at + tail + 2)))
+        tail += 2;
+    int value = hex_pair(in, at + tail);
+    bool is_escaped = value >= 0x80 ? byte_at(in, at - 4) == '%'
+                      : value < ' ' ? value == '\t' || value == '\n' || value == '\r'
+                                    : !is_alphanumeric(value);
+    return is_escaped ? tail + 2 : 0;
+}
+
+size_t escape_tail(const search *in, size_t at) {
+    char before = byte_at(in, at - 1), first = in->text[at];
+    switch (before) {
+    case '%':
+        return percent_tail(in, at);
+    case '\\':
+        if (first == 'u' || first == 'x') {
+            size_t tail = first == 'u' ? 5 : 3;
+            /* Longer hex after \x is PostgreSQL's way to print bytes. */
+            size_t hex = run_end(in, at + 1, 41, is_hex) - at - 1;
+            return hex + 1 >= tail && (first == 'u' || hex % 8 != 0 ||
+                                       is_alphanumeric(byte_at(in, at + 1 + hex)))
+                       ? tail
+                       : 0;
+        }
+        return is_one_of(first, "nrtbf")                                ? 1
+               : first == '0' && run_end(in, at, 3, is_digit) == at + 3 ? 3
+                                                                        : 0;
+    case '[':
+    case ';': {
+        /* The end of a terminal's code for a colour, or for clearing the line. */
+        size_t letter = run_end(in, at, 3, is_digit);
+        return is_one_of(byte_at(in, letter), "mK") ? letter + 1 - at : 0;
+    }
+    case '#':
+        /* Syslog's line break and tab. */
+        return first == '0' && byte_at(in, at + 1) == '1' && is_one_of(byte_at(in, at + 2), "125")
+                   ? 3
+                   : 0;
+    default:
+        return 0;
+    }
+}
+
+size_t prefix_before(const search *in, size_t start) {
+    if (start < in->word + 2 || in->text[start - 1] != '_')
+        return start;
+    size_t best = start;
+    for (size_t at = start - 1; at-- > in->word && start - at <= PREFIX_MAX + 1;) {
+        if (!is_lower(in->text[at]) && (in->text[at] != '_' || at == start - 2))
+            break;
+        if (in->text[at] != '_' && (at == in->word || !is_alphanumeric(in->text[at - 1])))
+            best = at;
+    }
+    return best;
+}
+
+/* `step` is 1, or SIZE_MAX to go back. */
+static bool line_is_bare_from(const search *in, size_t at, size_t step) {
+    for (size_t i = 0; i < LONGEST_INDENT; i++, at += step) {
+        if (at >= in->len || in->text[at] == '\n' || in->text[at] == '\r')
+            return true;
+        if (is_alphanumeric(in->text[at]))
+            return false;
+    }
+    return false;
+}
+
+bool stands_alone(const search *in, span where) {
+    return (where.start == in->meant.start && where.end == in->meant.end) ||
+           (line_is_bare_from(in, where.start - 1, SIZE_MAX) &&
+            line_is_bare_from(in, where.end, 1));
+}
+
+/* Counts the bytes beside an id that look random. Another id of the same length does not count. */
+static size_t noise_beside(const search *in, size_t at, size_t step, size_t id_len) {
+    size_t noise = 0;
+    for (size_t seen = 0; seen < BASE64_REACH && is_one_of(byte_at(in, at), "+/-_");) {
+        bool after_plus = in->text[at] == '+';
+        size_t len = 0;
+        for (at += step; len < BASE64_REACH && is_alphanumeric(byte_at(in, at)); at += step)
+            len++;
+        seen += len + 1;
+        if (len == id_len)
+            continue;
+        const char *piece = in->text + (step == 1 ? at - len : at + 1);
+        text_shape shape = shape_of(piece, len);
+        if ((shape.lower && shape.upper && shape.changes * 3 >= len &&
+             !shape_is_wordy(piece, len)) ||
+            (after_plus && shape.lower != len))
+            noise += len + 1;
+    }
+    return noise;
+}
+
+bool lies_in_base64(const search *in, span where) {
+    size_t end = where.end;
+    while (end - where.end < BASE64_REACH &&
+           (is_alphanumeric(byte_at(in, end)) || is_one_of(byte_at(in, end), "+/")))
+        end++;
+    /* Padding, unlike the sign in key=value, has nothing after it. */
+    if (byte_at(in, end) == '=' && !is_word_part(byte_at(in, end + 1)))
+        return true;
+    return noise_beside(in, where.start - 1, SIZE_MAX, span_length(where)) +
+               noise_beside(in, where.end, 1, span_length(where)) >=
+           8;
+}
