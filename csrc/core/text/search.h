@@ -37,15 +37,15 @@ HOT bool is_letter(int c) {
 }
 
 HOT bool is_alphanumeric(int c) {
-    return is_digit(c) | is_letter(c);
+    return is_digit(c) || is_letter(c);
 }
 
 HOT bool is_word_part(int c) {
-    return is_alphanumeric(c) | (c == '-') | (c == '_');
+    return is_alphanumeric(c) || c == '-' || c == '_';
 }
 
 HOT bool is_hex(int c) {
-    return is_digit(c) | ((unsigned)((c | 0x20) - 'a') < 6);
+    return is_digit(c) || (unsigned)((c | 0x20) - 'a') < 6;
 }
 
 HOT char to_lower(char c) {
