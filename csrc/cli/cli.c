@@ -5,7 +5,9 @@
 #include "../report/inspect_json.c"
 
 #include "../sql/condition.c"
+#include "../sql/digits.c"
 #include "../sql/forms.c"
+#include "../sql/generators.c"
 #include "../sql/names.c"
 #include "../sql/script.c"
 #include "../sql/template.c"

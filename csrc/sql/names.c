@@ -62,15 +62,23 @@ static void sql_print_reference(const sql_script *script, const char *object) {
     sql_print_string(script, path);
 }
 
+/* "side" and "other" are the functions of this form and of the other one. A "writer" is private
+ * where a function of its public name puts the prefix before its result. */
 bool sql_print_name(const sql_script *script, const char *placeholder) {
+    if (!strcmp(placeholder, "converter"))
+        placeholder = script->is_shown ? "name id_decode" : "name id_encode";
     const char *space = strchr(placeholder, ' ');
+    bool side = sql_starts(placeholder, "side "), other = sql_starts(placeholder, "other ");
+    bool writer = sql_starts(placeholder, "writer ");
+    bool qualified = side || other || writer || sql_starts(placeholder, "name ");
     char object[2 * SQL_NAME_MAX];
-    snprintf(object, sizeof object, "%s%s", space ? space + 1 : "", script->suffix);
-    if (sql_starts(placeholder, "name ") && script->schema) {
+    snprintf(object, sizeof object, "%s%s%s", writer && script->is_prefixed ? "sortid_" : "",
+             space ? space + 1 : "", (script->is_shown ? side : other) ? "_shown" : script->suffix);
+    if (qualified && script->schema) {
         sql_print_identifier(script, script->schema);
         script->write(".", 1);
     }
-    if (sql_starts(placeholder, "name ") || sql_starts(placeholder, "local "))
+    if (qualified || sql_starts(placeholder, "local "))
         sql_print_identifier(script, object);
     else if (sql_starts(placeholder, "string "))
         sql_print_string(script, object);

@@ -19,7 +19,7 @@ bool sql_choose_dialect(sql_job *job, const char *name) {
 }
 
 bool sql_write_script(sql_job *job, const sortid_scheme *scheme, const char *schema,
-                      sql_writer *write) {
+                      const char *column_form, sql_writer *write) {
     sql_script script = {
         .job = job, .write = write, .schema = schema || job->mysql ? schema : "public"};
     const sortid_info *info = sortid_scheme_info(scheme);
@@ -29,10 +29,21 @@ bool sql_write_script(sql_job *job, const sortid_scheme *scheme, const char *sch
     for (const char *spec = info->spec; *spec; spec++)
         sql_append(&script, "spec", "%c", *spec >= ' ' && *spec <= '~' ? *spec : '?');
     if (info->traits & SORTID_COUNTED)
-        return sql_print_tickets(&script, scheme);
+        return column_form
+                   ? sql_refuse(job,
+                                "a database makes tickets as integers; leave out --column-form")
+                   : sql_print_tickets(&script, scheme);
     if (job->mysql)
         return sql_refuse(job,
                           "MySQL gets only tickets; make other ids in the application, and their "
                           "bounds with `sortid range`");
-    return sql_print_timed(&script, scheme);
+    sortid_scheme *column = NULL;
+    if (column_form && !sql_new_column_scheme(job, scheme, column_form, &column))
+        return false;
+    if (column)
+        sql_append(&script, "spec", " --column-form %s",
+                   sortid_form_name(sortid_scheme_info(column)->form));
+    bool printed = sql_print_timed(&script, scheme, column);
+    sortid_scheme_free(column);
+    return printed;
 }

@@ -18,9 +18,10 @@ typedef void sql_writer(const void *bytes, size_t len);
 
 /* A NULL `name` is PostgreSQL. */
 bool sql_choose_dialect(sql_job *job, const char *name);
-/* The script that makes and reads the scheme's ids in a database. `schema` may be NULL. */
+/* The script that makes and reads the scheme's ids in a database. `schema` and `column_form` may
+ * be NULL. */
 bool sql_write_script(sql_job *job, const sortid_scheme *scheme, const char *schema,
-                      sql_writer *write);
+                      const char *column_form, sql_writer *write);
 /* The condition that `column` lies from the id `from` up to `to`; with `wraps`, outside [to, from).
  */
 bool sql_range_condition(sql_job *job, const char *column, sortid_form form, const char *from,

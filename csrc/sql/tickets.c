@@ -26,13 +26,13 @@ bool sql_print_tickets(sql_script *script, const sortid_scheme *scheme) {
     sql_set(script, "step", "%" PRIu64, info->step);
     sql_set(script, "own_number", "This offset");
     if (script->job->mysql) {
-        sql_set(script, "version", "%d", SQL_OBJECTS_VERSION);
+        sql_set(script, "version", "%d", SQL_TICKET_VERSION);
         sql_flag(script, "has_schema", script->schema);
         sql_render(script, sql_mysql_ticket);
         return true;
     }
 
-    sql_set(script, "format", "v%d ticket", SQL_OBJECTS_VERSION);
+    sql_set(script, "format", "v%d ticket", SQL_TICKET_VERSION);
     sql_set(script, "generator", " offset=%" PRIu64 " step=%" PRIu64, info->offset, info->step);
     sql_set(script, "column", "bigint");
     sql_flag(script, "generates", true);

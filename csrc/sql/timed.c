@@ -3,53 +3,42 @@
 
 #include "script.h"
 
-enum {
-    SQL_MICROSECOND = 10,
-    SQL_RANDOM_COUNT_BITS = 12, /* of a 64-bit random id; the bits below are fresh for each id */
-    SQL_STORED_TICK_BITS = 47   /* 4,459 years of milliseconds, and room for a count */
-};
-
-typedef struct sql_layout {
-    const sortid_scheme *scheme;
-    const sortid_info *info;
-    sortid_field fields[SORTID_FIELDS_MAX]; /* the first is the time */
-    size_t count;
-    sortid_id lowest, highest; /* of the first tick */
-} sql_layout;
-
-static const sortid_field *sql_field_with(const sql_layout *layout, sortid_role role) {
-    for (size_t i = 0; i < layout->count; i++)
-        if (layout->fields[i].role == role)
-            return &layout->fields[i];
-    return NULL;
-}
-
-static void sql_set_hex(sql_script *script, const char *key, const uint8_t *bytes, size_t len) {
-    for (size_t i = 0; i < len; i++)
-        sql_append(script, key, "%02x", bytes[i]);
-}
-
 /* Parentheses keep a minus sign from starting a comment. */
 static void sql_set_micros(sql_script *script, const char *key, sortid_time time) {
     sql_set(script, key, time < 0 ? "(%" PRId64 ")" : "%" PRId64, time / SQL_MICROSECOND);
 }
 
 /* The bounds of the first tick show which bits are the same in every id. */
-static void sql_describe_bits(sql_script *script, const sql_layout *layout, bool sign_is_zero) {
-    const sortid_info *info = layout->info;
-    sortid_id lowest = layout->lowest, highest = layout->highest;
-    uint8_t constant[sizeof lowest.bytes] = {0};
-    for (size_t i = 0; i < info->byte_size; i++)
-        constant[i] = (uint8_t) ~((lowest.bytes[i] ^ highest.bytes[i]) | layout->fields[0].mask[i]);
-    if (sign_is_zero)
-        constant[0] |= 0x80;
-    sql_set_hex(script, "lowest", lowest.bytes, info->byte_size);
-    sql_set_hex(script, "highest", highest.bytes, info->byte_size);
-    sql_set_hex(script, "constant_mask", constant, info->byte_size);
+static void sql_find_constants(sql_layout *layout) {
+    const uint8_t *lowest = layout->lowest.bytes, *highest = layout->highest.bytes;
+    for (size_t i = 0; i < layout->info->byte_size; i++) {
+        layout->constant_mask[i] =
+            (uint8_t) ~((lowest[i] ^ highest[i]) | layout->fields[0].mask[i]);
+        layout->has_constants |= layout->constant_mask[i] != 0;
+    }
+    layout->is_uuid7 = layout->info->byte_size == 16 && layout->fields[0].bits == 48 &&
+                       !layout->info->epoch && layout->info->tick == SORTID_MILLISECOND &&
+                       lowest[6] == 0x70 && lowest[8] == 0x80;
 }
 
-static void sql_describe_time(sql_script *script, const sql_layout *layout, bool sign_is_zero) {
+static void sql_describe_bits(sql_script *script, const sql_layout *layout) {
+    size_t size = layout->info->byte_size;
+    const uint8_t nil[sizeof layout->lowest.bytes] = {0};
+    sortid_id id;
+    bool holds_any_uuid =
+        layout->is_uuid7 && sortid_from_bytes(layout->scheme, nil, size, &id, NULL) == SORTID_OK;
+    sql_set(script, "bits", "%zu", size * 8);
+    sql_set_hex(script, "lowest", layout->lowest.bytes, size);
+    sql_set_hex(script, "highest", layout->highest.bytes, size);
+    sql_set_hex(script, "constant_mask", layout->constant_mask, size);
+    sql_flag(script, "versioned", layout->is_uuid7);
+    sql_flag(script, "holds_any_uuid", holds_any_uuid);
+    sql_flag(script, "checks_constants", layout->has_constants && !holds_any_uuid);
+}
+
+static void sql_describe_time(sql_script *script, const sql_layout *layout) {
     const sortid_info *info = layout->info;
+    bool sign_is_zero = sql_form_is_unsigned(&layout->form);
     const sortid_field *time = &layout->fields[0];
     uint64_t last_tick = ((uint64_t)info->last_time - (uint64_t)info->epoch) / (uint64_t)info->tick;
     uint64_t sign_tick = UINT64_C(1) << (time->bits - 1);
@@ -80,118 +69,36 @@ static void sql_describe_time(sql_script *script, const sql_layout *layout, bool
                    info->epoch - (info->traits & SORTID_ROUNDS ? info->tick / 2 : 0));
 }
 
-/* Stored in the database and compared by every later run: its wording is fixed. */
+/* The next two are stored in the database and compared by every later run: their wording is fixed.
+ */
+static void sql_describe_spelling(sql_script *script, const sql_layout *layout) {
+    const sql_form *form = &layout->form;
+    /* Without its text, a TypeID is a UUID v7, and may share a column's functions with one. */
+    bool is_uuid7 = layout->is_uuid7 && !(form->has_digits && form->info->form == SORTID_FORM_TEXT);
+    sql_set(script, "spelling", "%s form=%s%s%s", is_uuid7 ? "uuid7" : layout->info->name,
+            sortid_form_name(layout->info->form), form->prefixed ? " prefixed" : "",
+            form->reads_any_prefix ? " freely" : "");
+}
+
 static void sql_describe_format(sql_script *script, const sql_layout *layout) {
     const sortid_info *info = layout->info;
     sql_set(script, "format",
-            "v%d %s form=%s epoch=%" PRId64 "us tick=%" PRId64 "us layout=", SQL_OBJECTS_VERSION,
-            info->name, sortid_form_name(info->form), info->epoch / SQL_MICROSECOND,
+            "v%d %s epoch=%" PRId64 "us tick=%" PRId64 "us layout=", SQL_TIMED_VERSION,
+            sql_get(script, "spelling"), info->epoch / SQL_MICROSECOND,
             info->tick / SQL_MICROSECOND);
     for (size_t i = 0; i < layout->count; i++)
         sql_append(script, "format", "%s%s:%u", i ? "," : "", layout->fields[i].name,
                    layout->fields[i].bits);
 }
 
-static void sql_describe_counter(sql_script *script, const sql_layout *layout, unsigned bits,
-                                 unsigned shift) {
-    const sortid_info *info = layout->info;
-    unsigned tick_bits = layout->fields[0].bits;
-    unsigned count_bits =
-        63 - (tick_bits < SQL_STORED_TICK_BITS ? tick_bits : SQL_STORED_TICK_BITS);
-    /* At least three quarters of the counts are slack. */
-    uint64_t limit = UINT64_C(1) << (bits < count_bits - 2 ? bits : count_bits - 2);
-    sql_set(script, "count_bits", "%u", count_bits);
-    sql_set(script, "count_mask", "%" PRIu64, (UINT64_C(1) << count_bits) - 1);
-    sql_set(script, "count_limit", "%" PRIu64, limit);
-    sql_set(script, "sequence_shift", "%u", shift);
-    sql_set(script, "drift_ticks", "%" PRId64,
-            info->max_drift / info->tick + (info->max_drift % info->tick != 0));
-    /* The lock's holder may sleep for two ticks. lock_timeout takes 32 bits of milliseconds. */
-    int64_t lock_wait = 10000 + 2 * (info->tick / SORTID_MILLISECOND);
-    sql_set(script, "lock_wait", "%" PRId64, lock_wait < INT32_MAX ? lock_wait : INT32_MAX);
-    sql_set(script, "start", "%" PRIu64, limit); /* the first tick, full */
-    sql_set(script, "step", "1");
-}
-
-static const char *const *sql_omit_next_id(sql_script *script, const char *before, const char *name,
-                                           const char *after) {
-    snprintf(script->job->warning, sizeof script->job->warning, "there is no next_id()%s%s%s",
-             before, name, after);
-    return NULL;
-}
-
-static const char *const *sql_describe_worker(sql_script *script, const sql_layout *layout,
-                                              const sortid_field *sequence) {
-    if (sortid_spec_get(layout->scheme, "backfill", strlen("backfill"), NULL, 0))
-        return sql_omit_next_id(script, ", since ", "backfill=yes", " makes no live ids");
-    for (const sortid_field *field = layout->fields; field < layout->fields + layout->count;
-         field++)
-        if (field->role == SORTID_ROLE_NODE && field->setting != SORTID_FIXED)
-            return sql_omit_next_id(script, "; for one, set ", field->name,
-                                    "= to a number that only this database uses");
-
-    uint64_t node_bits = 0;
-    sql_flag(script, "owns_number", true);
-    sql_set(script, "own_number", "This worker number");
-    sql_set(script, "generator", " next_id");
-    for (size_t i = 0; i < layout->count; i++) {
-        const sortid_field *field = &layout->fields[i];
-        if (field->role != SORTID_ROLE_NODE)
-            continue;
-        node_bits |= field->low << field->shift;
-        sql_append(script, "generator", " %s=%" PRIu64, field->name, field->low);
-    }
-    sql_set(script, "node_bits", "%" PRIu64, node_bits);
-    sql_describe_counter(script, layout, sequence->bits, sequence->shift);
-    return sql_postgresql_next_counted;
-}
-
-/* Whether next_id() would fill in the field as the library does. */
-static bool sql_can_fill(const sortid_info *info, const sortid_field *field) {
-    if (info->traits & SORTID_NUMBERED)
-        return info->byte_size == 8 &&
-               (field->role == SORTID_ROLE_NODE || field->role == SORTID_ROLE_SEQUENCE);
-    if (info->byte_size > 8)
-        return field->role == SORTID_ROLE_RANDOM || field->role == SORTID_ROLE_CONSTANT;
-    /* One field, which holds the count and then no more bits than a positive integer has. */
-    return field->role == SORTID_ROLE_RANDOM && field->shift == 0 &&
-           field->bits >= SQL_RANDOM_COUNT_BITS && field->bits <= SQL_RANDOM_COUNT_BITS + 30;
-}
-
-/* Returns the template of next_id(), or NULL with a warning if there is none. */
-static const char *const *sql_describe_generator(sql_script *script, const sql_layout *layout) {
-    const sortid_field *sequence = sql_field_with(layout, SORTID_ROLE_SEQUENCE);
-    bool numbered = layout->info->traits & SORTID_NUMBERED;
-    sql_set(script, "generator", "%s", "");
-    if (sequence && !numbered)
-        return sql_omit_next_id(script, ", since ", layout->info->name,
-                                " ids hold a process's own counter");
-    for (size_t i = 1; i < layout->count; i++)
-        if (!sql_can_fill(layout->info, &layout->fields[i]))
-            return sql_omit_next_id(script, ", since SQL cannot fill in ", layout->fields[i].name,
-                                    "");
-    if (numbered)
-        return sequence ? sql_describe_worker(script, layout, sequence)
-                        : sql_omit_next_id(script, ", since ", layout->info->name,
-                                           " ids have no sequence");
-    sql_set(script, "generator", " next_id");
-    if (layout->info->byte_size > 8)
-        return sql_postgresql_next_random;
-    /* So few random bits would collide within one large INSERT. */
-    sql_flag(script, "random", true);
-    sql_describe_counter(script, layout, SQL_RANDOM_COUNT_BITS,
-                         layout->fields[0].shift - SQL_RANDOM_COUNT_BITS);
-    return sql_postgresql_next_counted;
-}
-
 /* The templates need the time in one piece at the top, and fields that use all their values. */
 static bool sql_read_layout(const sortid_scheme *scheme, sql_layout *layout) {
-    const sortid_info *info = layout->info = sortid_scheme_info(scheme);
+    const sortid_info *info = sortid_scheme_info(scheme);
     const sortid_field *time = layout->fields;
-    layout->scheme = scheme;
+    *layout = (sql_layout){.scheme = scheme, .info = info};
     layout->count = sortid_fields(scheme, NULL, layout->fields);
     if (!info->byte_size || info->tick < SORTID_MILLISECOND || time->role != SORTID_ROLE_TIME ||
-        time->shift + time->bits != info->bits || !sql_knows_form(info) ||
+        time->shift + time->bits != info->bits ||
         sortid_bound(scheme, info->epoch, 0, &layout->lowest, NULL) != SORTID_OK ||
         sortid_bound(scheme, info->epoch, 1, &layout->highest, NULL) != SORTID_OK)
         return false;
@@ -199,6 +106,7 @@ static bool sql_read_layout(const sortid_scheme *scheme, sql_layout *layout) {
         for (size_t i = 0; i < info->byte_size && field->role != SORTID_ROLE_CONSTANT; i++)
             if (field->mask[i] & ~layout->highest.bytes[i])
                 return false;
+    sql_find_constants(layout);
     return true;
 }
 
@@ -212,7 +120,8 @@ static bool sql_refuse_scheme(sql_job *job, const sortid_scheme *scheme) {
         sql_layout layout;
         if (sortid_scheme_new(name, strlen(name), &other, NULL) != SORTID_OK)
             continue;
-        if (sql_read_layout(other, &layout) || sortid_scheme_info(other)->traits & SORTID_COUNTED) {
+        if ((sql_read_layout(other, &layout) && sql_read_form(other, &layout.form)) ||
+            sortid_scheme_info(other)->traits & SORTID_COUNTED) {
             sql_refuse(job, "%s %s", separator, name);
             separator = ",";
         }
@@ -221,38 +130,120 @@ static bool sql_refuse_scheme(sql_job *job, const sortid_scheme *scheme) {
     return false;
 }
 
-bool sql_print_timed(sql_script *script, const sortid_scheme *scheme) {
-    sql_layout layout;
-    if (!strcmp(sortid_scheme_info(scheme)->name, "typeid"))
-        return sql_refuse(script->job,
-                          "store TypeIDs in a uuid column, and use `sortid sql uuid7`");
-    if (!(sortid_scheme_info(scheme)->traits & SORTID_NUMBERED) &&
-        sortid_spec_get(scheme, "accept", strlen("accept"), NULL, 0))
-        return sql_refuse(script->job, "the SQL reads only version 7, so leave out accept=any");
-    if (!sql_read_layout(scheme, &layout))
-        return sql_refuse_scheme(script->job, scheme);
-    if (layout.info->epoch % SQL_MICROSECOND || layout.info->tick % SQL_MICROSECOND)
-        return sql_refuse(script->job,
+static bool sql_read_scheme(sql_job *job, const sortid_scheme *scheme, sql_layout *layout) {
+    const sortid_info *info = sortid_scheme_info(scheme);
+    if (!sql_read_layout(scheme, layout))
+        return sql_refuse_scheme(job, scheme);
+    if (!sql_read_form(scheme, &layout->form))
+        return sql_refuse(job, "there is no SQL for %s with form=%s; there is with form=bytes",
+                          info->name, sortid_form_name(info->form));
+    if (info->epoch % SQL_MICROSECOND || info->tick % SQL_MICROSECOND)
+        return sql_refuse(job,
                           "PostgreSQL counts whole microseconds, so the epoch and tick must too");
+    return true;
+}
 
-    sql_type type;
-    const char *const *form = sql_describe_form(script, layout.info, &type);
-    bool sign_is_zero = type == SQL_BIGINT && layout.info->form == SORTID_FORM_INT;
-    sql_describe_bits(script, &layout, sign_is_zero);
-    sql_describe_time(script, &layout, sign_is_zero);
-    sql_describe_format(script, &layout);
-    const char *const *generator = sql_describe_generator(script, &layout);
-    sql_set(script, "scheme", "%s", layout.info->name);
+/* The column's form, or the one that id_encode shows, with the values that describe it. */
+typedef struct sql_side {
+    sql_script script;
+    sql_layout layout;
+    const char *const *form_template;
+} sql_side;
+
+static void sql_describe_side(sql_side *side, const sql_form *other) {
+    sql_script *script = &side->script;
+    const sql_layout *layout = &side->layout;
+    const sql_form *form = &layout->form;
+    side->form_template = sql_describe_form(script, form);
+    sql_describe_bits(script, layout);
+    sql_describe_spelling(script, layout);
+    sql_flag(script, "reads_bare_uuid",
+             sql_get(script, "holds_any_uuid") && sql_get(script, "listed_prefix"));
+    sql_set(script, "other_type", "%s", sql_type_name(other));
+    sql_flag(script, "other_prefixed", other->prefixed);
+    sql_flag(script, "other_unsigned", sql_form_is_unsigned(other));
+    sql_flag(script, "has_prefixes", form->prefixed || other->prefixed);
+}
+
+/* What the forms' templates call. Two sides that need one of these need the same. */
+static void sql_print_helpers(const sql_side *column, const sql_side *shown) {
+    bool uses_numbers = false, parses_uuids = false;
+    const sql_side *sides[] = {column, shown};
+    for (size_t i = 0; i < 2; i++) {
+        const sql_form *form = &sides[i]->layout.form;
+        uses_numbers |=
+            form->type == SQL_NUMERIC || (form->has_digits && !sides[i]->script.digits.bits);
+        parses_uuids |= (form->type == SQL_TEXT && !form->has_digits) ||
+                        sql_get(&sides[i]->script, "reads_bare_uuid");
+    }
+    if (column->layout.is_uuid7)
+        sql_render(&column->script, sql_postgresql_versions);
+    if (uses_numbers)
+        sql_render(&column->script, sql_postgresql_numbers);
+    if (parses_uuids)
+        sql_render(&column->script, sql_postgresql_parse_uuid);
+    const sql_side *prefixed = shown->layout.form.prefixed ? shown : column;
+    if (prefixed->layout.form.prefixed)
+        sql_render(&prefixed->script, sql_postgresql_prefixes);
+}
+
+static void sql_print_sides(sql_side *column, const sql_side *shown, bool converts) {
+    sql_script *script = &column->script;
+    const sql_layout *layout = &column->layout;
+    sql_describe_time(script, layout);
+    if (!layout->has_constants)
+        sql_describe_time_digits(script, layout->fields[0].bits);
+    sql_describe_format(script, layout);
+    const char *const *generator = sql_describe_generator(script, layout);
+    const char *const *backdating = sql_describe_backdating(script, layout);
     sql_flag(script, "timed", true);
     sql_flag(script, "generates", generator);
+    sql_flag(script, "backdates", backdating);
+    sql_flag(script, "converts", converts);
+    sql_flag(script, "accepts_any", sql_has_option(shown->layout.scheme, "accept"));
 
     sql_render(script, sql_postgresql_begin);
-    sql_render(script, form);
+    if (converts)
+        sql_render(&shown->script, sql_postgresql_shown);
+    sql_print_helpers(column, shown);
+    sql_render(script, column->form_template);
+    sql_render(script, sql_postgresql_reject);
     sql_render(script, sql_postgresql_times);
+    if (backdating)
+        sql_render(script, backdating);
     if (generator == sql_postgresql_next_counted)
         sql_render(script, sql_postgresql_sequences);
     if (generator)
         sql_render(script, generator);
+    if (layout->form.prefixed)
+        sql_render(script, sql_postgresql_prefixed_writers);
+    if (converts) {
+        sql_render(&shown->script, shown->form_template);
+        sql_render(&shown->script, sql_postgresql_reject);
+        sql_render(script, sql_postgresql_convert);
+        sql_render(&shown->script, sql_postgresql_convert);
+    }
     sql_render(script, sql_postgresql_end);
+}
+
+bool sql_print_timed(const sql_script *script, const sortid_scheme *scheme,
+                     const sortid_scheme *column_scheme) {
+    sql_job *job = script->job;
+    sql_side column = {.script = *script}, shown = {.script = *script};
+    if (!sql_read_scheme(job, scheme, &shown.layout) ||
+        !sql_read_scheme(job, column_scheme ? column_scheme : scheme, &column.layout))
+        return false;
+    if (!sql_form_sorts(&column.layout.form))
+        return sql_refuse(job, "form=%s does not sort by time; store the ids with --column-form %s",
+                          sortid_form_name(column.layout.info->form),
+                          column.layout.info->byte_size == 16  ? "uuid"
+                          : column.layout.info->byte_size == 8 ? "shifted"
+                                                               : "bytes");
+    if (shown.layout.form.reads_any_prefix && !column.layout.form.prefixed)
+        return sql_refuse(job, "that column would lose the ids' prefixes; give the spec a prefix=");
+    shown.script.is_shown = true;
+    sql_describe_side(&column, &shown.layout.form);
+    sql_describe_side(&shown, &column.layout.form);
+    sql_print_sides(&column, &shown, column_scheme);
     return true;
 }

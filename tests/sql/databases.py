@@ -5,12 +5,14 @@ import os
 import re
 import subprocess
 import time
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psycopg
 import pymysql
 
 ROOT = Path(__file__).resolve().parents[2]
+START = datetime(2031, 5, 6, 7, 8, 9, 100, tzinfo=UTC)
 _schema_numbers = itertools.count()
 
 
@@ -53,13 +55,18 @@ def draw(db, count):
     return column(db, "SELECT next_id() FROM generate_series(1, %s)", count)
 
 
-def install(db, spec):
+def install(db, spec, *options):
     """Into a new schema, which becomes the search path. Returns the column type."""
     schema = new_name()
-    text = script(spec, "--schema", schema)
+    text = script(spec, "--schema", schema, *options)
     db.execute(text)
     use(db, schema)
     return re.search("^-- Column type: (.*)", text, re.MULTILINE)[1]
+
+
+def rerun(db, spec, *options):
+    """Into the schema that is the search path."""
+    db.execute(script(spec, "--schema", one(db, "SHOW search_path"), *options))
 
 
 def sibling(db):
@@ -83,6 +90,10 @@ def set_clock(setting):
     draft.write_text(f"{setting}\n")
     draft.chmod(0o644)
     draft.replace(path)
+
+
+def stand_at(ms, start=START):
+    set_clock(f"{start + timedelta(milliseconds=ms):%Y-%m-%d %H:%M:%S.%f}")
 
 
 def wait_until(condition):

@@ -17,6 +17,7 @@ FORMATS = {
     "sonyflake": (8, WORD),
     "tsid": (8, ("text", "int", "signed", "shifted", "base36", "bytes")),
     "uuid7": (16, ("uuid", *WIDE)),
+    "typeid": (16, ("text", "uuid", "int", "bytes")),
     "ulid": (16, ("text", "uuid", "int", "bytes")),
     "ksuid": (20, ("text", "int", "bytes")),
     "objectid": (12, ("text", "int", "bytes")),
@@ -28,6 +29,7 @@ FORMATS = {
 TEXTS = {
     "tsid": (CROCKFORD, 13, 0),
     "ulid": (CROCKFORD, 26, 0),
+    "typeid": (CROCKFORD.lower(), 26, 0),
     "ksuid": (string.digits + string.ascii_uppercase + string.ascii_lowercase, 27, 0),
     "objectid": (BASE36[:16], 24, 0),
     "xid": (BASE36[:32], 20, 4),

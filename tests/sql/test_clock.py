@@ -5,9 +5,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
+import psycopg
 import pytest
 from databases import (
     ROOT,
+    START,
     connect,
     crash,
     draw,
@@ -17,19 +19,16 @@ from databases import (
     script,
     set_clock,
     sibling,
+    stand_at,
     use,
     wait_until,
 )
 from psycopg import errors
 
-START = datetime(2031, 5, 6, 7, 8, 9, 100, tzinfo=UTC)
 START_TICK = int(START.timestamp()) * 1000 - 1314220021721
 SPEC = "instagram shard=5"
+DRAW_AND_TRANSACTION = "SELECT next_id(), pg_current_xact_id_if_assigned()"
 LOCKS = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted = %s"
-
-
-def stand_at(ms, start=START):
-    set_clock(f"{start + timedelta(milliseconds=ms):%Y-%m-%d %H:%M:%S.%f}")
 
 
 def expected(ms, sequence):
@@ -185,6 +184,59 @@ def test_a_committed_id_survives_a_crash_within_its_tick(clocked, spec):
     with use(connect(os.environ["CLOCKED_URL"]), schema) as db:
         stand_at(0)
         assert increasing(committed + draw(db, 5))
+
+
+def test_ids_that_did_not_wait_for_the_disk_survive_a_crash_and_a_step_back(clocked):
+    install(clocked, SPEC)
+    schema = one(clocked, "SHOW search_path")
+    stand_at(0)
+    committed = draw(clocked, 1) + draw(clocked, 1)
+    with sibling(clocked) as uncommitted, uncommitted.transaction(force_rollback=True):
+        for ms in (1, 2, 3):
+            stand_at(ms)
+            draw(uncommitted, 1)
+            value, transaction = clocked.execute(DRAW_AND_TRANSACTION).fetchone()
+            assert transaction is None
+            committed.append(value)
+    # A role with only the documented rights is the first to call.
+    with psycopg.connect(os.environ["CLOCKED_URL"], autocommit=True) as admin:
+        admin.execute(f"""CREATE ROLE survivor; GRANT USAGE ON SCHEMA {schema} TO survivor;
+            GRANT USAGE, UPDATE ON {schema}.sortid_state, {schema}.sortid_flush TO survivor""")
+        stand_at(4)
+        with admin.transaction(force_rollback=True):
+            draw(use(admin, schema), 1)
+            committed += draw(clocked, 1)
+    set_clock("+0")
+    crash("clocked")
+    with use(psycopg.connect(os.environ["CLOCKED_URL"], autocommit=True), schema) as db:
+        assert one(db, "SELECT last_value >> 22 FROM sortid_state") < committed[-1] >> 23
+        db.execute(script(SPEC, "--schema", schema))
+        db.execute("SET ROLE survivor")
+        stand_at(4)
+        after = draw(db, 5)
+    assert increasing(committed + after)
+    assert after[-1] >> 23 <= START_TICK + 4 + 128
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "BEGIN; SELECT next_id(); ROLLBACK",
+        "BEGIN; SAVEPOINT s; SELECT next_id(); ROLLBACK TO s; COMMIT",
+        "SET synchronous_commit = off; SELECT next_id(); COMMIT; RESET synchronous_commit",
+        "SELECT next_id(); SET sortid.saved = '99999999999999'",
+    ],
+)
+def test_a_session_waits_for_the_disk_until_it_has_done_so_once(clocked, before):
+    install(clocked, SPEC)
+    stand_at(0)
+    clocked.execute(before)
+    waits = [clocked.execute(DRAW_AND_TRANSACTION).fetchone()[1] is not None for _ in range(3)]
+    assert waits == [True, False, False]
+    stand_at(128)
+    with sibling(clocked) as other:
+        draw(other, 1)
+    assert clocked.execute(DRAW_AND_TRANSACTION).fetchone()[1] is not None
 
 
 def test_objects_of_version_1_are_kept_and_carried_on(clocked):

@@ -25,7 +25,7 @@ def reader():
         for language, code in re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL):
             if language == "sql":
                 db.execute(code)
-            else:
+            elif "OLD_URL" not in code:  # test_tickets.py runs that one, between two databases
                 client = 'mariadb() { command mariadb --no-defaults -u root "$@"; }'
                 run("bash", "-euo", "pipefail", "-c", f"{client}\n{code}")
         yield db

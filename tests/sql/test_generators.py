@@ -8,7 +8,9 @@ from databases import column, draw, increasing, install, one, run, sibling
 from forms import each_form, spelling_of
 
 ORDERED = each_form("instagram shard=5", "snowflake worker=7", "druuid", "tsid", "tsid node=3")
-UNORDERED = each_form("uuid7", "ulid", "ksuid", "pushid")
+ORDERED += each_form("uuid7", "ulid", "ksuid", "pushid", "typeid prefix=user")
+ORDERED += ["ulid order=plus1", "uuid7 max_drift=1s"]
+UNORDERED = ["uuid7 order=none", "ulid order=none"]
 
 
 def clock_ms(db):
@@ -58,8 +60,10 @@ def test_any_layout_keeps_its_worker_through_full_ticks(db, spec, mask, bits):
 @pytest.mark.parametrize(
     ("spec", "random_bits"),
     [
-        ("uuid7", 0xFFF << 64 | (1 << 62) - 1),
-        ("ulid form=uuid", (1 << 80) - 1),
+        ("uuid7 order=none", 0xFFF << 64 | (1 << 62) - 1),
+        ("ulid form=uuid order=none", (1 << 80) - 1),
+        ("uuid7", (1 << 62) - 1),
+        ("ulid form=uuid", (1 << 68) - 1),
         ("druuid", (1 << 23) - 1),
     ],
 )
@@ -71,6 +75,33 @@ def test_every_random_bit_is_balanced(db, spec, random_bits):
     for bit in range(80):
         if random_bits >> bit & 1:
             assert 120 < sum(number >> bit & 1 for number in numbers) < 280, bit
+
+
+@pytest.mark.parametrize(
+    ("spec", "random_bits"),
+    [
+        ("uuid7 form=int", 0xFFF << 64 | (1 << 62) - 1),
+        ("ksuid form=int", (1 << 128) - 1),
+        ("pushid form=int", (1 << 72) - 1),
+        ("objectid form=int", (1 << 64) - 1),
+        ("tsid form=int", (1 << 22) - 1),
+    ],
+)
+def test_ids_for_a_given_time_use_every_random_bit(db, spec, random_bits):
+    install(db, spec)
+    ids = [int(n) for n in column(db, "SELECT id_at('2024-01-01Z') FROM generate_series(1, 400)")]
+    lowest = int(one(db, "SELECT min_for_time('2024-01-01Z')"))
+    assert {number & ~random_bits for number in ids} == {lowest}
+    for bit in range(128):
+        if random_bits >> bit & 1:
+            assert 120 < sum(number >> bit & 1 for number in ids) < 280, bit
+
+
+def test_narrow_ids_for_one_given_time_do_not_repeat(db):
+    """Independent draws of 22 bits would give about 48 repeats."""
+    install(db, "tsid form=int")
+    query = "SELECT count(DISTINCT id_at('2024-01-01Z')) FROM generate_series(1, 20000)"
+    assert one(db, query) == 20000
 
 
 def test_uuid7_has_its_version_and_variant(db):

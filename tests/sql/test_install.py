@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from databases import column, connect, draw, install, new_name, one, run, script, use
+from databases import column, connect, draw, install, new_name, one, rerun, run, script, use
 from psycopg import errors, sql
 
 ODD_NAMES = [
@@ -19,17 +19,18 @@ ODD_NAMES = [
 ]
 
 
-def rerun(db, spec):
-    db.execute(script(spec, "--schema", one(db, "SHOW search_path")))
-
-
 @pytest.mark.parametrize("schema", ODD_NAMES)
 @pytest.mark.parametrize("conforming", ["on", "off"])
 def test_any_schema_name_stays_a_name(db, schema, conforming):
     quoted = sql.Identifier(schema).as_string()
-    for spec in ("instagram shard=5", "uuid7 form=text", "ticket"):
+    for spec, *options in (
+        ["instagram shard=5"],
+        ["uuid7 form=text"],
+        ["ticket"],
+        ["typeid prefix=user", "--column-form", "uuid"],
+    ):
         text = f"SET standard_conforming_strings = {conforming};\n"
-        text += script(spec, "--schema", schema) * 2
+        text += script(spec, "--schema", schema, *options) * 2
         run(
             "psql",
             "-XU",
@@ -51,8 +52,10 @@ def test_any_schema_name_stays_a_name(db, schema, conforming):
         (["uuid6"], "no SQL for uuid6"),
         (["cuid"], "no SQL for cuid"),
         (["snowflake layout=worker:10,timestamp:41,sequence:12"], "start with timestamp"),
-        (["typeid prefix=user"], "sortid sql uuid7"),
-        (["uuid7 accept=any"], "leave out accept=any"),
+        (["typeid", "--column-form", "uuid"], "give the spec a prefix="),
+        (["ulid", "--column-form", "shifted"], "does not apply to ulid"),
+        (["ulid", "--column-form", "uuid'; --"], "--column-form"),
+        (["ticket", "--column-form", "int"], "leave out --column-form"),
         (["ulid", "--dialect", "oracle"], "postgresql or mysql"),
         (["ulid", "--dialect", "mysql"], "only tickets"),
         (["ulid", "--schema", ""], "1 to 63 bytes"),
@@ -135,6 +138,15 @@ def test_a_function_of_the_users_is_not_replaced(db, function):
     with pytest.raises(errors.DuplicateObject, match=f"{function} of its own"):
         rerun(db, "instagram shard=5")
     assert one(db, f"SELECT {function}()") == 42
+
+
+@pytest.mark.parametrize("function", ["id_at", "id_encode", "id_decode"])
+def test_nor_is_one_with_the_name_of_a_later_function(db, function):
+    schema = new_name()
+    db.execute(f"CREATE SCHEMA {schema}")
+    use(db, schema).execute(f"CREATE FUNCTION {function}() RETURNS bigint RETURN 42")
+    with pytest.raises(errors.DuplicateObject, match=f"{function} of its own"):
+        rerun(db, "ulid", "--column-form", "uuid")
 
 
 def test_a_lost_sequence_is_never_a_fresh_start(db):

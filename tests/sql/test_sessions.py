@@ -38,7 +38,9 @@ BEGIN
             AND (oid IN (SELECT oprcode FROM pg_operator) OR proname = ANY (ARRAY[
                 'nextval', 'setval', 'clock_timestamp', 'date_part', 'gen_random_uuid', 'encode',
                 'uuid_send', 'varbit_send', 'sha256', 'substr', 'length', 'strpos', 'set_config',
-                'current_setting', 'pg_advisory_xact_lock', 'pg_current_xact_id_if_assigned']))
+                'current_setting', 'pg_advisory_xact_lock', 'pg_current_xact_id_if_assigned',
+                'pg_sequence_last_value', 'int8send', 'get_byte', 'get_bit', 'decode', 'convert_to',
+                'div', 'mod', 'trunc', 'abs', 'left', 'right', 'ltrim', 'chr']))
             AND oidvectortypes(proargtypes) !~ 'any|internal|record|cstring'
     LOOP
         EXECUTE format('CREATE FUNCTION shadows.%I(%s) RETURNS %s %s',
@@ -56,6 +58,8 @@ BEGIN
 END $$"""
 SHADOWED = """SET search_path = shadows, pg_catalog;
     CREATE TEMPORARY TABLE text (); CREATE TEMPORARY TABLE uuid ();
+    CREATE TEMPORARY TABLE bytea (); CREATE TEMPORARY TABLE oid ();
+    CREATE TEMPORARY TABLE regclass (); CREATE TEMPORARY TABLE timestamptz ();
     CREATE TEMPORARY TABLE pg_proc (); CREATE TEMPORARY SEQUENCE sortid_state"""
 
 
@@ -95,6 +99,28 @@ def test_names_earlier_on_the_search_path_are_never_used(
         if spec != "ticket":
             query = f"SELECT {schema}.id_time({schema}.max_for_time('2030-01-01Z'))"
             assert one(shadowed, query) == one(db, "SELECT timestamptz '2030-01-01Z'")
+
+
+@pytest.mark.usefixtures("shadows")
+@pytest.mark.parametrize(
+    ("spec", "form"),
+    [
+        ("typeid prefix=user accept=any", "uuid"),
+        ("typeid prefix=user", "text"),
+        ("tsid form=base36", "int"),
+        ("ksuid", "int"),
+        ("xid", "bytes"),
+    ],
+)
+def test_nor_are_they_in_a_conversion(spec: str, form: str) -> None:
+    at = new_name()
+    with connect() as shadowed:
+        shadowed.execute(SHADOWED)
+        shadowed.execute(script(spec, "--schema", at, "--column-form", form))
+        made = f"{at}.id_decode({at}.id_encode({at}.id_at('2030-01-01Z')))"
+        assert one(shadowed, f"SELECT {at}.id_time({made})").isoformat().startswith("2030-01-01T00")
+        with pytest.raises(errors.InvalidParameterValue):
+            shadowed.execute(f"SELECT {at}.id_decode('?')")
 
 
 def test_the_script_and_the_functions_leave_the_callers_settings(db: psycopg.Connection) -> None:

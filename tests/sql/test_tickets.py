@@ -1,9 +1,12 @@
 """Tickets: a sequence in PostgreSQL, and Flickr's pair of MariaDB servers."""
 
 import itertools
+import os
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pymysql
 import pytest
 from databases import (
@@ -17,6 +20,7 @@ from databases import (
     mariadb_one,
     new_name,
     one,
+    run,
     script,
     wait_until,
 )
@@ -58,6 +62,44 @@ def test_postgresql_raises_at_the_end(db):
     assert draw(db, 1) == [2**63 - 1]
     with pytest.raises(errors.SequenceGeneratorLimitExceeded):
         draw(db, 1)
+
+
+def test_the_documented_step_carries_tickets_over_a_logical_cutover(admin):
+    admin.execute("CREATE DATABASE old_home")
+    admin.execute("CREATE DATABASE new_home")
+    port = admin.info.port
+    with (
+        psycopg.connect(admin.info.dsn, dbname="old_home", autocommit=True) as old,
+        psycopg.connect(admin.info.dsn, dbname="new_home", autocommit=True) as new,
+    ):
+        for db in (old, new):
+            db.execute(script(ODD, "--schema", "tickets"))
+            db.execute("CREATE TABLE made (id bigint PRIMARY KEY DEFAULT tickets.next_id())")
+        old.execute("CREATE PUBLICATION everything FOR ALL TABLES")
+        # Within one server, a subscription cannot make its own slot.
+        old.execute("SELECT pg_create_logical_replication_slot('move', 'pgoutput')")
+        new.execute(f"""CREATE SUBSCRIPTION move
+            CONNECTION 'host=127.0.0.1 port={port} dbname=old_home user=postgres'
+            PUBLICATION everything WITH (create_slot = false, copy_data = false)""")
+        old.execute("INSERT INTO made SELECT tickets.next_id() FROM generate_series(1, 3)")
+        wait_until(lambda: one(new, "SELECT count(*) FROM made") == 3)
+        new.execute("DROP SUBSCRIPTION move")
+        assert one(new, "SELECT tickets.next_id()") == 1
+
+        (step,) = re.findall(r"^pg_dump .*", (ROOT / "docs/databases.md").read_text(), re.MULTILINE)
+        urls = {"OLD_URL": "dbname=old_home", "NEW_URL": "dbname=new_home"}
+        run("bash", "-euo", "pipefail", "-c", step, env={**os.environ, **urls})
+        assert one(new, "INSERT INTO made DEFAULT VALUES RETURNING id") == 7
+
+
+def test_under_a_binary_log_the_script_says_what_to_do_and_changes_nothing():
+    database = new_name()
+    mariadb_client("even", "SET GLOBAL log_bin_trust_function_creators = 0")
+    refusal = serve("even", ODD, database, check=False).stderr
+    assert mariadb_client("even", f"SHOW DATABASES LIKE '{database}'").stdout == ""
+    mariadb_client("even", re.search("first run (.*)'", refusal)[1])
+    serve("even", ODD, database)
+    assert mariadb_client("even", "SELECT next_id()", database).stdout == "1\n"
 
 
 def test_mariadb_needs_only_rights_on_its_database():

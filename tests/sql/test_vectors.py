@@ -16,8 +16,7 @@ TIME = "to_timestamp(%s::bigint / 1000) + %s::int * interval '1 ms'"
 def rows_by_spec(section):
     groups = defaultdict(list)
     for row in VECTORS[section]:
-        # test_install.py checks that accept=any is refused.
-        if row["spec"].split()[0] in FORMATS and "accept=any" not in row["spec"]:
+        if row["spec"].split()[0] in FORMATS:
             groups[row["spec"]].append(row)
     assert {spec.split()[0] for spec in groups} == set(FORMATS)
     return pytest.mark.parametrize(("spec", "rows"), groups.items(), ids=list(groups))
@@ -33,7 +32,10 @@ def fits(column_type, spelling):
 
 
 def check_time(db, column_type, form, spelling, unix_ms):
-    if fits(column_type, spelling):
+    if unix_ms is None and not one(db, "SELECT sortid_accepts_any()"):
+        with pytest.raises(errors.InvalidParameterValue, match="holds no UUID of version 7"):
+            one(db, UNIX_MS, literal(form, spelling))
+    elif fits(column_type, spelling):
         assert one(db, UNIX_MS, literal(form, spelling)) == unix_ms, spelling
     else:
         with pytest.raises(errors.NumericValueOutOfRange):
@@ -62,20 +64,46 @@ def test_valid_in_each_form(db, name, form):
         check_time(db, column_type, form, spelling, row["unix_ms"])
 
 
+def compact_form(spec):
+    """A column form that every id of the spec fits, and the spec that it takes."""
+    name, _, form = split_form(spec)
+    return "text" if (name, form) == ("typeid", "text") and "prefix" not in spec else "bytes"
+
+
+@rows_by_spec("valid")
+def test_valid_ids_are_decoded_and_encoded(db, spec, rows):
+    column_form = compact_form(spec)
+    install(db, spec, "--column-form", column_form)
+    shown_type = one(db, "SELECT pg_typeof(id_encode(NULL))::text")
+    for row in rows:
+        stored = row["value"] if column_form == "text" else row["hex"]
+        if not fits(shown_type, row["value"]):
+            with pytest.raises(errors.NumericValueOutOfRange, match="form=shifted"):
+                one(db, "SELECT id_encode(%s)", literal(column_form, stored))
+            continue
+        shown = one(db, "SELECT id_encode(%s)", literal(column_form, stored))
+        assert spelling_of(shown) == row["value"]
+        for spelling in {row["value"], row["input" if shown_type == "text" else "value"]}:
+            decoded = one(db, "SELECT id_decode(%s)", literal(row["form"], spelling))
+            assert spelling_of(decoded) == stored
+        check_time(db, "bytea", column_form, stored, row["unix_ms"])
+
+
 @rows_by_spec("invalid")
 def test_invalid(db, spec, rows):
     name, rest, form = split_form(spec)
     # PostgreSQL's own types read " 5" and "+5" before sortid sees them: those rows go in as text.
     if (form == "uuid" and name == "uuid7") or (form == "int" and FORMATS[name][0] == 8):
         spec, form = f"{rest} form=text", "text"
-    column_type = install(db, spec)
+    column_type = install(db, spec, "--column-form", form)
     for row in rows:
         if column_type == "bigint" and row["input"] in ("-0", "-01"):
             assert one(db, "SELECT %s::bigint", row["input"]) == int(row["input"])
             continue
-        with pytest.raises(DataError):
-            one(db, UNIX_MS, literal(form, row["input"]))
-            pytest.fail(f"{row['input']!r} was read")
+        for query in (UNIX_MS, "SELECT id_decode(%s)", "SELECT id_encode(%s)"):
+            with pytest.raises(DataError):
+                one(db, query, literal(form, row["input"]))
+                pytest.fail(f"{row['input']!r} was read")
 
 
 @rows_by_spec("bounds")
@@ -90,13 +118,30 @@ def test_bounds(db, spec, rows):
                 assert bound(db, f"{end}_for_time", row["unix_ms"]) == row[end]
 
 
+@rows_by_spec("bounds")
+def test_an_id_for_a_given_time_lies_within_its_bounds(db, spec, rows):
+    column_type = install(db, spec)
+    name, _, form = split_form(spec)
+    if name in ("snowflake", "instagram", "discord", "sonyflake") or "node=" in spec:
+        assert one(db, "SELECT to_regproc('id_at')") is None
+        return
+    for row in rows:
+        if "error" in row or not fits(column_type, row["max"]):
+            with pytest.raises(errors.NumericValueOutOfRange):
+                bound(db, "id_at", row["unix_ms"])
+        else:
+            key = int if form in ("int", "signed", "shifted") else lambda text: (len(text), text)
+            assert key(row["min"]) <= key(bound(db, "id_at", row["unix_ms"])) <= key(row["max"])
+
+
 def number_of(db, function, unix_ms):
     return int(bound(db, function, unix_ms), 16)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", [name for name in FORMATS if name != "typeid"])
 def test_bounds_agree_in_each_form(db, name):
     rows = [row for row in VECTORS["bounds"] if row["spec"] == name and "error" not in row]
+    assert rows
     calls = [(end, row) for row in rows for end in ("min", "max")]
     install(db, f"{name} form=bytes")
     numbers = [number_of(db, f"{end}_for_time", row["unix_ms"]) for end, row in calls]

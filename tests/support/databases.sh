@@ -110,6 +110,14 @@ start_postgresql() {
     psql -Xq -d postgres -c 'CREATE DATABASE sortid'
 }
 
+# Servers started from now on are PostgreSQL 18. It lies outside $WORK, which the server's user may
+# be unable to read.
+use_newest_postgresql() {
+    open_databases_folder
+    install_conda "$SORTID_DATABASES/.newest" postgresql=18
+    export SORTID_POSTGRESQL_BIN=$SORTID_DATABASES/.newest/bin
+}
+
 start_mariadb() {
     need_debian mariadb-server-core mariadb-client-core
     open_databases_folder

@@ -103,17 +103,20 @@ static const cli_command command_table[] = {
     },
     {
         .name = "sql",
-        .usage = "SPEC [--dialect postgresql|mysql] [--schema NAME]",
+        .usage = "SPEC [--column-form FORM] [--schema NAME] [--dialect NAME]",
         .summary = "Print SQL that makes and reads these ids inside a database",
         .details =
-            "It defines id_time(id), min_for_time(t), max_for_time(t) and next_id() for the\n"
-            "spec's form. It needs no extension or superuser, and can be run twice.\n"
+            "It defines next_id(), id_at(t), id_time(id), min_for_time(t) and max_for_time(t)\n"
+            "for the spec's form. With --column-form they work on that form, and id_encode\n"
+            "and id_decode convert. It needs no extension or superuser, and can be run twice.\n"
             "A worker number or ticket offset given here is for one database alone.\n",
         .examples = "  sortid sql uuid7 > uuid7.sql\n"
+                    "  sortid sql 'typeid prefix=order' --column-form uuid\n"
                     "  sortid sql 'instagram shard=5' --schema shard5\n"
                     "  sortid sql 'ticket offset=1 step=2' --dialect mysql\n",
         .operands = CLI_TAKES_SPEC,
-        .options = {{"--dialect", "NAME", "postgresql (default), or mysql for tickets"},
+        .options = {{"--column-form", "FORM", "how the column holds the ids, such as uuid"},
+                    {"--dialect", "NAME", "postgresql (default), or mysql for tickets"},
                     {"--schema", "NAME", "default: public; for MySQL, the current database"}},
         .run_on_scheme = cli_run_sql,
     },

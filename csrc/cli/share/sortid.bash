@@ -17,7 +17,7 @@ _sortid() {
     range) options='--from --to --sql --dialect --json' operands=spec ;;
     convert) options='--from --to' ;;
     plan) options='--rate --processes' operands=spec ;;
-    sql) options='--dialect --schema' operands=spec ;;
+    sql) options='--column-form --dialect --schema' operands=spec ;;
     state) options='--reset' operands=directory ;;
     schemes | help) ;;
     ksuid) options='-n -f -t -v' ;;
@@ -32,6 +32,7 @@ _sortid() {
         help:*) choices=$commands ;;
         *:--scheme | *:--reset | convert:--from | convert:--to) kind=spec ;;
         *:--dialect) choices='postgresql mysql' ;;
+        *:--column-form) choices='uuid bytes int shifted signed text' ;;
         ksuid:-f) choices='string inspect time timestamp payload raw template' ;;
         *:--at | *:--from | *:--to) choices=now ;;
         *:-n | *:-t | *:--name | *:--column | *:--sql | *:--schema | *:--rate | *:--processes) ;;

@@ -57,7 +57,8 @@ case $words[1] in
   plan) specs=($spec
     '--rate[ids a second]:rate: '
     '--processes[how many processes share that rate]:count: ') ;;
-  sql) specs=($spec $dialect '--schema[where to put the functions]:name: ') ;;
+  sql) specs=($spec $dialect '--schema[where to put the functions]:name: '
+    '--column-form[how the column holds the ids]:form:(uuid bytes int shifted signed text)') ;;
   state) specs=(
     '--reset[remove the state file of this scheme]:spec:_sortid_schemes'
     '1:folder:_files -/') ;;

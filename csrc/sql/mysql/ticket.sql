@@ -5,9 +5,12 @@
 -- {{own_number}} belongs to this database alone. The library's state files know nothing of it:
 -- a program, another server or a restored copy that also uses it will make the same ids.
 
--- A routine keeps the sql_mode of its creation.
+-- A routine keeps the sql_mode of its creation. A wrong mode is also the one way to stop with a
+-- message before anything is changed: under a binary log, creating the function would fail.
 SET @sortid_mode = @@sql_mode, @sortid_wait = @@lock_wait_timeout;
-SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', lock_wait_timeout = 10;
+SET SESSION lock_wait_timeout = 10, sql_mode = IF(@@log_bin AND NOT @@log_bin_trust_function_creators,
+    'sortid: the binary log is on; first run SET GLOBAL log_bin_trust_function_creators = 1',
+    'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION');
 --if has_schema
 CREATE DATABASE IF NOT EXISTS {{schema}};
 --end

@@ -13,11 +13,17 @@ DECLARE
     wanted constant pg_catalog.text := '{{format}}{{generator}}';
     installed pg_catalog.text;
     taken pg_catalog.text;
+--if timed
+    is_upgrade boolean;
+    older_functions pg_catalog.oid[];
+    statement pg_catalog.text;
+--end
     callers_path constant pg_catalog.text := pg_catalog.current_setting('search_path');
     callers_wait constant pg_catalog.text := pg_catalog.current_setting('lock_timeout');
 BEGIN
 
--- A function whose body is a bare RETURN keeps the meaning that its names have now.
+-- A function whose body is a bare RETURN keeps the meaning that its names have now. The others
+-- set search_path or, where that would slow every id, name the schema of all that they use.
 SET LOCAL search_path = pg_catalog, pg_temp;
 SET LOCAL lock_timeout = '10s';
 PERFORM pg_advisory_xact_lock(x'736f7274'::int, 0);
@@ -30,6 +36,13 @@ END IF;
 IF to_regprocedure({{reference sortid_installed}} || '()') IS NOT NULL THEN
     installed := {{name sortid_installed}}();
 END IF;
+--if timed
+-- Version 2 keeps all the objects of version 1, and adds to them.
+is_upgrade := installed LIKE 'v1 %';
+installed := regexp_replace(installed, '^v1 ', 'v2 ');
+older_functions := ARRAY(SELECT oid FROM pg_proc
+    WHERE pronamespace = to_regnamespace(quote_ident({{schema_string}})));
+--end
 IF installed NOT IN (readers_only, wanted) THEN
     RAISE EXCEPTION 'sortid: this schema is set up for other ids'
         USING ERRCODE = 'duplicate_object', HINT = 'Choose another schema with --schema.',
@@ -44,6 +57,13 @@ WHERE nspname = {{schema_string}} AND CASE
 --end
 --if timed
     WHEN proname IN ('id_time', 'min_for_time', 'max_for_time') THEN installed IS NULL
+--end
+--if backdates
+    WHEN proname = 'id_at' THEN installed IS NULL OR is_upgrade
+--end
+--if converts
+    WHEN proname IN ('id_encode', 'id_decode')
+        THEN to_regprocedure({{reference sortid_shown}} || '()') IS NULL
 --end
 END;
 IF FOUND THEN

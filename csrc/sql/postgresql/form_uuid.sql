@@ -1,17 +1,16 @@
-CREATE OR REPLACE FUNCTION {{name sortid_read}}(id {{type}}) RETURNS bit varying
-LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
+CREATE OR REPLACE FUNCTION {{side sortid_read}}(id {{type}}) RETURNS bit varying
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
 --if text
-    id := regexp_replace(lower(id COLLATE "C"), '^(?:urn:uuid:(.{36})|[{](.{36})[}])$', E'\\1\\2');
-    IF id COLLATE "C" !~ '^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})$' THEN
-        RETURN NULL;
-    END IF;
+--if prefixed
+RETURN {{name sortid_parse_uuid}}({{name sortid_body}}(id, {{width}}));
+--else
+RETURN {{name sortid_parse_uuid}}(id);
 --end
-    RETURN ('x' || encode(uuid_send(id::uuid), 'hex'))::bit(128);
-END
-$$;
+--else
+RETURN ('x' || encode(uuid_send(id), 'hex'))::bit(128);
+--end
 
-CREATE OR REPLACE FUNCTION {{name sortid_write}}(bits bit varying) RETURNS {{type}}
+CREATE OR REPLACE FUNCTION {{side sortid_write}}(bits bit varying) RETURNS {{type}}
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN encode(substr(varbit_send(bits), 5), 'hex')::uuid::{{type}};
 

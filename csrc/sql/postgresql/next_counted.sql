@@ -2,6 +2,45 @@
 -- make ids. The rest is slack, so that nextval never carries into the tick. Only sortid_advance
 -- changes the tick, under a lock, so its setval cannot hand out again what nextval just did.
 
+-- Ticks go in periods of 2^{{period_bits}}. A session waits for the disk only for its first id of a period, so
+-- after a crash the rest of the stored period may have been used. A crash or a failover empties
+-- an unlogged sequence, which is how it is noticed. PostgreSQL 14 has none, and always waits.
+IF to_regclass({{reference sortid_running}}) IS NULL THEN
+    EXECUTE format('CREATE %s SEQUENCE %s',
+        CASE WHEN current_setting('server_version_num')::int >= 150000 THEN 'UNLOGGED' END,
+        {{reference sortid_running}});
+    IF is_upgrade OR installed IS DISTINCT FROM wanted THEN
+        PERFORM setval({{reference sortid_running}}, 1);
+    END IF;
+END IF;
+GRANT SELECT ON SEQUENCE {{name sortid_running}} TO PUBLIC;
+
+-- Runs with its owner's rights, so that no other role needs the right to hide a crash.
+CREATE OR REPLACE FUNCTION {{name sortid_recover}}() RETURNS void
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp SET lock_timeout = {{lock_wait}} AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(x'736f7274'::int, {{reference sortid_state}}::regclass::int);
+    IF pg_sequence_last_value({{reference sortid_running}}) IS NULL THEN
+        PERFORM setval({{reference sortid_state}},
+            ((nextval({{reference sortid_state}}) >> {{period_shift}}) + 1) << {{period_shift}}, false);
+        PERFORM setval({{reference sortid_running}}, 1);
+    END IF;
+    RAISE SQLSTATE 'SRT00'; -- frees the lock, as in sortid_advance
+EXCEPTION WHEN SQLSTATE 'SRT00' THEN
+END
+$$;
+
+-- Makes the commit wait for the disk. The setting outlives the transaction only if that commits.
+CREATE OR REPLACE FUNCTION {{name sortid_save}}(period text) RETURNS void
+LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM setval({{reference sortid_flush}}, 1);
+    PERFORM set_config('sortid.saved', period, false) FROM pg_class
+    WHERE oid = {{reference sortid_running}}::regclass AND relpersistence = 'u';
+END
+$$;
+
 -- Microseconds since the first tick began.
 CREATE OR REPLACE FUNCTION {{name sortid_clock}}() RETURNS bigint
 LANGUAGE sql VOLATILE
@@ -13,7 +52,8 @@ LANGUAGE sql VOLATILE
 RETURN ('x' || encode(uuid_send(gen_random_uuid()), 'hex'))::bit(48)::bigint;
 
 --end
--- A state that nobody has had, when the stored tick is full or is not the clock's.
+-- A state that nobody has had, when the stored tick is full or is not the clock's. Other sessions
+-- may fill the new tick first.
 CREATE OR REPLACE FUNCTION {{name sortid_advance}}() RETURNS bigint
 LANGUAGE plpgsql VOLATILE SET search_path = pg_catalog, pg_temp SET lock_timeout = {{lock_wait}} AS $$
 DECLARE
@@ -68,15 +108,16 @@ BEGIN
         END LOOP;
 
         IF elapsed < 0 OR tick > least({{last_tick}}, 9223372036854775807 >> {{count_bits}}) THEN
-            RAISE EXCEPTION 'sortid: % is outside the range of these ids', clock_timestamp()
-                USING ERRCODE = 'numeric_value_out_of_range', HINT = '{{range_hint}}';
+            PERFORM {{name sortid_out_of_range}}(clock_timestamp());
         END IF;
 --if random
         state := setval({{reference sortid_state}},
-            (tick << {{count_bits}}) | ({{name sortid_random}}() % {{count_limit}}));
+            (tick << {{count_bits}}) | ({{name sortid_random}}() % {{count_limit}}), false);
 --else
-        state := setval({{reference sortid_state}}, tick << {{count_bits}});
+        state := setval({{reference sortid_state}}, tick << {{count_bits}}, false);
 --end
+        -- The first nextval after a setval writes to the log. This transaction has written already.
+        state := nextval({{reference sortid_state}});
         RAISE SQLSTATE 'SRT00';
     EXCEPTION WHEN SQLSTATE 'SRT00' THEN
         RETURN state;
@@ -90,32 +131,43 @@ $$;
 -- step beyond max_drift starts the order afresh. The count starts at random in each tick, and
 -- {{sequence_shift}} fresh random bits lie below it.
 --end
--- Setting search_path would slow every id, so this function names the schema of all that it uses.
-CREATE OR REPLACE FUNCTION {{name next_id}}() RETURNS {{type}}
+CREATE OR REPLACE FUNCTION {{writer next_id}}() RETURNS {{type}}
 LANGUAGE plpgsql VOLATILE AS $$
 DECLARE
-    state bigint := pg_catalog.nextval({{reference sortid_state}});
-    ignored bigint;
+    state bigint;
+    period pg_catalog.text;
 BEGIN
-    IF (state OPERATOR(pg_catalog.&) {{count_mask}}) OPERATOR(pg_catalog.>=) {{count_limit}}
-        OR (state OPERATOR(pg_catalog.>>) {{count_bits}})
-            OPERATOR(pg_catalog.<>) ({{name sortid_clock}}() OPERATOR(pg_catalog./) {{tick}}) THEN
-        state := {{name sortid_advance}}();
+    IF pg_catalog.pg_sequence_last_value({{reference sortid_running}}) IS NULL THEN
+        PERFORM {{name sortid_recover}}();
+    END IF;
+    state := pg_catalog.nextval({{reference sortid_state}});
+    IF (state {{&}} {{count_mask}}) {{>=}} {{count_limit}}
+        OR (state {{>>}} {{count_bits}})
+            {{<>}} ({{name sortid_clock}}() {{/}} {{tick}}) THEN
+        LOOP
+            state := {{name sortid_advance}}();
+            EXIT WHEN (state {{&}} {{count_mask}}) {{<}} {{count_limit}};
+        END LOOP;
     END IF;
     IF pg_catalog.pg_current_xact_id_if_assigned() IS NULL THEN
-        ignored := pg_catalog.setval({{reference sortid_flush}}, 1);
+        period := pg_catalog.concat(
+            {{reference sortid_state}}::pg_catalog.regclass::pg_catalog.oid,
+            pg_catalog.current_setting('synchronous_commit'), state {{>>}} {{period_shift}});
+        IF (period {{=}} pg_catalog.current_setting('sortid.saved', true)) IS NOT TRUE THEN
+            PERFORM {{name sortid_save}}(period);
+        END IF;
     END IF;
 --if bigint
-    RETURN {{flip}} OPERATOR(pg_catalog.#) (
+    RETURN {{flip}} {{#}} (
 --else
     RETURN {{name sortid_write}}((
 --end
-        ((state OPERATOR(pg_catalog.>>) {{count_bits}}) OPERATOR(pg_catalog.<<) {{time_shift}})
-        OPERATOR(pg_catalog.|)
-        ((state OPERATOR(pg_catalog.&) {{count_mask}}) OPERATOR(pg_catalog.<<) {{sequence_shift}})
-        OPERATOR(pg_catalog.|)
+        ((state {{>>}} {{count_bits}}) {{<<}} {{time_shift}})
+        {{|}}
+        ((state {{&}} {{count_mask}}) {{<<}} {{sequence_shift}})
+        {{|}}
 --if random
-        ({{name sortid_random}}() OPERATOR(pg_catalog.%) (1 OPERATOR(pg_catalog.<<) {{sequence_shift}}))
+        ({{name sortid_random}}() {{%}} (1 {{<<}} {{sequence_shift}}))
 --else
         {{node_bits}}
 --end

@@ -1,33 +1,64 @@
+-- An interval is multiplied in floating point, which is exact only in two parts.
+CREATE OR REPLACE FUNCTION {{name sortid_moment}}(micros bigint) RETURNS timestamptz
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN timestamptz 'epoch'
+    + (micros / 3600000000 * interval '1 hour' + micros % 3600000000 * interval '1 microsecond');
+
 CREATE OR REPLACE FUNCTION {{name id_time}}(id {{type}}) RETURNS timestamptz
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    bits bit varying := {{name sortid_read}}(id);
-    tick bigint := substring(bits FROM {{time_place}} FOR {{time_bits}})::bigint;
-    micros bigint;
+--if digits_give_time
+    digits pg_catalog.bytea := {{side sortid_digits}}(id);
+    tick bigint := CASE WHEN {{side sortid_are_digits}}(digits) THEN
+--if groups
+        {{digits time}} {{>>}} {{time_spare}}
+--else
+        pg_catalog.div({{digits read}},
+            pg_catalog.trunc(2::numeric {{^}} {{time_shift}}::numeric))::bigint
+--end
+    END;
+--else
+    bits bit varying := {{side sortid_read}}(id);
+    tick bigint := CASE WHEN (bits {{&}} X'{{constant_mask}}') {{=}} X'{{lowest}}'
+        THEN substring(bits FROM {{time_place}} FOR {{time_bits}})::bigint END;
+--end
 BEGIN
-    IF bits IS NULL OR (bits & X'{{constant_mask}}') <> X'{{lowest}}' OR tick > {{last_tick}} THEN
-        RAISE EXCEPTION 'sortid: "%" is not a valid {{scheme}} id with form={{form}}',
-            left(id::text, 100) USING ERRCODE = 'invalid_parameter_value';
+    IF tick {{<=}} {{last_tick}} THEN
+        RETURN {{name sortid_moment}}(tick {{*}} {{tick}} {{+}} {{epoch}});
+--if versioned
+    ELSIF tick IS NULL AND bits IS NOT NULL AND {{name sortid_accepts_any}}() THEN
+        RETURN NULL;
+--if holds_any_uuid
+    ELSIF bits IS NOT NULL THEN
+        RAISE EXCEPTION 'sortid: "%" holds no UUID of version 7', id
+            USING ERRCODE = 'invalid_parameter_value', HINT = 'With accept=any its time is null.';
+--end
+--end
     END IF;
-    -- An interval is multiplied in floating point, which is exact only in two parts.
-    micros := tick * {{tick}} + {{epoch}};
-    RETURN (timestamp 'epoch' + micros / 3600000000 * interval '1 hour'
-        + micros % 3600000000 * interval '1 microsecond') AT TIME ZONE 'UTC';
+    PERFORM {{side sortid_reject}}(id::pg_catalog.text);
+END
+$$;
+
+CREATE OR REPLACE FUNCTION {{name sortid_out_of_range}}(t timestamptz) RETURNS void
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RAISE EXCEPTION 'sortid: % is outside the range of these ids', t
+        USING ERRCODE = 'numeric_value_out_of_range', HINT = '{{range_hint}}';
 END
 $$;
 
 -- The id that has the tick of t and is otherwise `rest`.
 CREATE OR REPLACE FUNCTION {{name sortid_place}}(t timestamptz, rest bit varying) RETURNS {{type}}
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    elapsed numeric := extract(epoch FROM t) * 1000000 - {{tick_origin}};
+    elapsed numeric := extract(epoch FROM t) {{*}} 1000000 {{-}} {{tick_origin}};
 BEGIN
-    IF elapsed < 0 OR elapsed >= ({{last_tick}}::numeric + 1) * {{tick}} THEN
-        RAISE EXCEPTION 'sortid: % is outside the range of these ids', t
-            USING ERRCODE = 'numeric_value_out_of_range', HINT = '{{range_hint}}';
+    IF elapsed {{<}} 0
+        OR elapsed {{>=}} ({{last_tick}}::numeric {{+}} 1 {{*}} {{tick}}) THEN
+        PERFORM {{name sortid_out_of_range}}(t);
     END IF;
-    RETURN {{name sortid_write}}(overlay(
-        rest PLACING (elapsed::bigint / {{tick}})::bit({{time_bits}}) FROM {{time_place}}));
+    RETURN {{side sortid_write}}(overlay(rest
+        PLACING (elapsed::bigint {{/}} {{tick}})::bit({{time_bits}}) FROM {{time_place}}));
 END
 $$;
 
@@ -41,9 +72,9 @@ $$;
 -- Signed ids turn negative at {{sign_change}}, so that holds only for a period that lies on
 -- one side of it. form=shifted keeps the order.
 --end
-CREATE OR REPLACE FUNCTION {{name min_for_time}}(t timestamptz) RETURNS {{type}}
+CREATE OR REPLACE FUNCTION {{writer min_for_time}}(t timestamptz) RETURNS {{type}}
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT {{name sortid_place}}(t, X'{{lowest}}') $$;
 
-CREATE OR REPLACE FUNCTION {{name max_for_time}}(t timestamptz) RETURNS {{type}}
+CREATE OR REPLACE FUNCTION {{writer max_for_time}}(t timestamptz) RETURNS {{type}}
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT {{name sortid_place}}(t, X'{{highest}}') $$;
 
