@@ -42,6 +42,7 @@ static const struct {
     {"objectid", SOME_TIME, 0},
     {"xid", SORTID_NOW, 0},
     {"cuid", SORTID_NOW, 0},
+    {"xray", SORTID_NOW, 0},
     {"cuid2", SORTID_NOW, 0},
     {"nanoid", SORTID_NOW, 0},
     {"druuid", SORTID_NOW, 3},

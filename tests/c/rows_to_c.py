@@ -17,9 +17,9 @@ def spelled(value):
 
 
 def cells(row):
-    steps = row.get("steps", [])
+    steps = row.get("steps", row.get("matches", []))
     inputs = {f"made_from.{key}": value for key, value in row.get("made_from", {}).items()}
-    for key, value in {**row, **inputs, "steps": len(steps)}.items():
+    for key, value in {**row, **inputs, "matches": None, "steps": len(steps)}.items():
         if value is None:
             yield f'{{"{key}", NULL, 0}}'
         else:

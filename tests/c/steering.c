@@ -14,6 +14,7 @@ static const char *const timed_specs[] = {"ulid",
                                           "objectid",
                                           "cuid",
                                           "uuid1",
+                                          "xray",
                                           "snowflake worker=1 state=/nowhere/at/all",
                                           "sonyflake machine=lease"};
 

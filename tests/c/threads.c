@@ -27,6 +27,8 @@ static const struct {
     {{"cuid", "cuid"}, 100000, true},
     {{"tsid", "tsid form=int"}, 100000, true},
     {{"uuid6", "uuid6"}, 100000, true},
+    {{"tid", "tid form=int"}, 20000, true},
+    {{"xray", "xray form=base62 prefix=trace"}, 20000, true},
     {{"snowflake worker=1", "snowflake layout=timestamp:41,node:10,sequence:12 node=1"},
      250000,
      true},

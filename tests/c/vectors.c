@@ -179,6 +179,37 @@ static void run_identify(const cell *row) {
     EXPECT(found == count_words(includes), "%s: matches lack one of %s", where, includes);
 }
 
+static void run_find(const cell *row) {
+    const cell *input = cell_of(row, "input"), *match = row;
+    sortid_scheme *scheme = text_of(row, "spec") ? live_scheme(text_of(row, "spec")) : NULL;
+    sortid_found found = {0};
+    int64_t matches = 0;
+    char damaged[512] = "";
+    while (sortid_find(scheme, input->text, input->length, found.end, SORTID_NOW,
+                       SORTID_FIND_DAMAGED, &found)) {
+        char text[SORTID_TEXT_SIZE];
+        snprintf(text, sizeof text, "%.*s", (int)(found.end - found.start),
+                 input->text + found.start);
+        if (found.count == 0) {
+            size_t used = strlen(damaged);
+            snprintf(damaged + used, sizeof damaged - used, "%s%s", used ? " " : "", text);
+            continue;
+        }
+        EXPECT(matches++ < number_of(row, "steps"), "%s: %s is one match too many", where, text);
+        match = following_run(match);
+        expect_text("a match", text, text_of(match, "text"));
+        expect_text("certain", found.certain ? "True" : "False", text_of(match, "certain"));
+        if (text_of(match, "scheme")) {
+            expect_text("scheme", sortid_scheme_info(found.readings->scheme)->name,
+                        text_of(match, "scheme"));
+            expect_time(match, found.readings->scheme, &found.readings->id);
+        }
+    }
+    EXPECT(matches == number_of(row, "steps"), "%s: a match is missing", where);
+    expect_text("damaged", damaged, text_of(row, "damaged"));
+    sortid_scheme_free(scheme);
+}
+
 /* Appends the step's ids to ids[0..made), and returns the new total. */
 static size_t take_step(const cell *step, const sortid_scheme *scheme, sortid_id *ids,
                         size_t made) {
@@ -234,6 +265,7 @@ static const struct {
     {"convert", run_convert, NULL},   {"step", run_step, NULL},
     {"build", run_build, NULL},       {"specs", NULL, run_spec},
     {"identify", NULL, run_identify}, {"generate", NULL, run_generate},
+    {"find", NULL, run_find},
 };
 
 START_TEST(row_holds) {
