@@ -20,6 +20,8 @@ using namespace sortid_node;
 %ignore sortid_spec_set;
 %ignore sortid_spec_portable;
 %ignore sortid_column_advice;
+%ignore sortid_find_one;
+%ignore sortid_swap_bytes;
 %rename("$ignore", %$isconstant) "";
 %rename("$ignore", %$isenumitem) "";
 
@@ -48,7 +50,7 @@ typedef unsigned int uint32_t;
 %typemap(argout) (char *out, size_t cap) "$result = Napi::String::New(env, $1);"
 
 /* Schemes */
-%typemap(in) const sortid_scheme * "$1 = to_scheme(env, $input);"
+%typemap(in) const sortid_scheme * "$1 = $input.IsNull() ? nullptr : to_scheme(env, $input);"
 %typemap(in, numinputs=0) sortid_scheme **out (sortid_scheme *scheme) "$1 = &scheme;"
 %typemap(argout) sortid_scheme **out "$result = from_scheme(env, *$1);"
 %typemap(out) const sortid_info * {
@@ -56,6 +58,7 @@ typedef unsigned int uint32_t;
     about["name"] = $1->name;
     about["spec"] = $1->spec;
     about["identity"] = $1->identity;
+    about["prefix"] = $1->prefix;
     about["form"] = static_cast<int>($1->form);
     about["traits"] = $1->traits;
     about["byteSize"] = $1->byte_size;
@@ -88,13 +91,36 @@ typedef unsigned int uint32_t;
 %typemap(in, numinputs=0) sortid_match *out (sortid_match matches[SORTID_MATCHES_MAX] = {}) "$1 = matches;"
 %typemap(argout) sortid_match *out {
     Napi::Array list = Napi::Array::New(env);
-    for (uint32_t i = 0; i < result; i++) {
-        Napi::Object match = Napi::Object::New(env);
-        match["spec"] = sortid_scheme_info($1[i].scheme)->spec;
-        match["raw"] = from_id(env, $1[i].id);
-        list[i] = match;
-    }
+    for (uint32_t i = 0; i < result; i++) list[i] = from_match(env, $1[i]);
     $result = list;
+}
+
+/* Finding. The text comes as [Uint8Array, from], so that each call reads it in place. */
+%typemap(in) (const char *text, size_t len, size_t from) {
+    auto place = $input.As<Napi::Array>();
+    auto bytes = place.Get(0U).As<Napi::Uint8Array>();
+    $1 = reinterpret_cast<char *>(bytes.Data());
+    $2 = bytes.ElementLength();
+    $3 = place.Get(1U).As<Napi::Number>().Int64Value();
+}
+%typemap(in, numinputs=0) sortid_found *out (sortid_found found = {}) "$1 = &found;"
+%typemap(argout) sortid_found *out {
+    $result = env.Null();
+    if (result) {
+        Napi::Array readings = Napi::Array::New(env);
+        for (uint32_t i = 0; i < $1->count; i++) {
+            Napi::Object reading = from_match(env, $1->readings[i]);
+            reading["remark"] = $1->remarks[i] ? Napi::String::New(env, $1->remarks[i]) : env.Null();
+            readings[i] = reading;
+        }
+        Napi::Object match = Napi::Object::New(env);
+        match["start"] = $1->start;
+        match["end"] = $1->end;
+        match["certain"] = $1->certain != 0;
+        match["readings"] = readings;
+        match["message"] = static_cast<const char *>($1->damage.message);
+        $result = match;
+    }
 }
 
 /* Leases */

@@ -4,7 +4,20 @@ export type Value = string | bigint | Uint8Array;
 /** What a scheme reads: its own values, their spelling as a string, and an `Id`. */
 export type Input<V extends Value = Value> = V | string | Id | (V extends bigint ? number : never);
 
-export type Form = "int" | "uuid" | "text" | "bytes" | "base36" | "signed" | "shifted";
+export type Form =
+  | "int"
+  | "uuid"
+  | "text"
+  | "bytes"
+  | "base36"
+  | "signed"
+  | "shifted"
+  | "base57"
+  | "base58flickr"
+  | "base62"
+  | "base64url"
+  | "guid"
+  | "shortcode";
 
 export type ErrorCode = "spec" | "invalid" | "range" | "unsupported" | "clock" | "state" | "system";
 
@@ -26,7 +39,7 @@ export interface Options {
   state?: string | null | undefined;
   /** Lets a worker-numbered scheme make ids for given times, and no live ones. */
   backfill?: boolean | "yes" | "no" | null | undefined;
-  /** A TypeID's type. */
+  /** Goes before the text of each id, with an underscore: `"order"` gives `order_01ARZ…`. */
   prefix?: string | null | undefined;
   /** For `uuid7`, and `typeid` with a prefix: `"any"` also reads UUIDs of other versions. */
   accept?: "any" | (string & {}) | null | undefined;
@@ -66,15 +79,15 @@ type Prefixed<Prefix> =
   Prefix extends string ? ({} extends Record<Prefix, 0> ? string : `${Prefix}_${string}`) :
   string;
 
-type TextOf<Spec, Settings> = Spec extends "typeid" | `typeid ${string}`
-  ? Prefixed<Setting<Spec, Settings, "prefix">>
-  : string;
+type TextOf<Spec, Settings> = Prefixed<Setting<Spec, Settings, "prefix">>;
+
+type FormWithPrefix = "text" | "base57" | "base58flickr" | "base62" | "base64url";
 
 // prettier-ignore
 type ValueOfForm<Name, Spec, Text> =
   Name extends "int" | "signed" | "shifted" ? bigint :
-  Name extends "bytes" ? Uint8Array :
-  Name extends "text" ? Text :
+  Name extends "bytes" | "guid" ? Uint8Array :
+  Name extends FormWithPrefix ? Text :
   Name extends Form ? string :
   Name extends string ? Value :
   Spec extends IntegerScheme | `${IntegerScheme} ${string}` ? bigint :
@@ -82,7 +95,7 @@ type ValueOfForm<Name, Spec, Text> =
   Value;
 
 /**
- * The type of a scheme's values, such as `order_${string}` for a TypeID with that prefix. For a
+ * The type of a scheme's values, such as `order_${string}` with `prefix=order`. For a
  * spec that is not a literal, it is `Value`.
  */
 export type ValueOf<Spec extends string, Settings = unknown> = ValueOfForm<
@@ -95,7 +108,7 @@ export type ValueOf<Spec extends string, Settings = unknown> = ValueOfForm<
 // prettier-ignore
 type ReadableText<Spec, Settings> =
   Setting<Spec, Settings, "accept"> extends undefined
-    ? (Setting<Spec, Settings, "form"> extends "text" | undefined ? TextOf<Spec, Settings> : string)
+    ? (Setting<Spec, Settings, "form"> extends FormWithPrefix | undefined ? TextOf<Spec, Settings> : string)
     : string;
 
 /** The type of `scheme(spec, settings)`. */
@@ -184,7 +197,7 @@ export interface Scheme<
   build(fields: Readonly<Record<string, number | bigint | Date | undefined>>): V;
 }
 
-/** An id taken apart: immutable, and made by `parse` or `identify`. */
+/** An id taken apart: immutable, and made by `parse`, `identify` or `find`. */
 export declare class Id<V extends Value = Value> {
   private constructor();
   private readonly brand: never;
@@ -198,7 +211,7 @@ export declare class Id<V extends Value = Value> {
   readonly bytes: Uint8Array | null;
   /** Those bytes as an unsigned integer. */
   readonly int: bigint | null;
-  /** A TypeID's prefix, which may be empty; null for other formats. */
+  /** A TypeID's prefix, which may be empty. For other formats, the spec's prefix or null. */
   readonly prefix: string | null;
   /** When it was made, or null if it holds no time. */
   readonly time: Date | null;
@@ -244,6 +257,36 @@ export declare function scheme<Spec extends string, const Settings extends Optio
 
 /** What a text could be, likeliest first. Empty if it looks like no id. */
 export declare function identify(text: string): Id[];
+
+/** An id in a longer text. It is `text.slice(start, end)`. */
+export interface Match<V extends Value = Value> {
+  readonly start: number;
+  readonly end: number;
+  /** The likeliest reading. */
+  readonly id: Id<V>;
+  /** All of them, likeliest first. */
+  readonly readings: readonly Id<V>[];
+  /** For each reading, null or how it was read, such as `"in MySQL's swapped order"`. */
+  readonly remarks: readonly (string | null)[];
+  /** Whether its shape or its surroundings leave no real doubt. */
+  readonly certain: boolean;
+}
+
+/** What was an id once. It is `text.slice(start, end)`. */
+export interface Damage {
+  readonly start: number;
+  readonly end: number;
+  /** What is wrong with it. */
+  readonly message: string;
+}
+
+/** The ids in a text, in its order. With a scheme or a spec, only ids of that scheme. */
+export declare function find<Spec extends string>(text: string, spec: Spec): Match<ValueOf<Spec>>[];
+export declare function find<V extends Value>(text: string, scheme: Scheme<V>): Match<V>[];
+export declare function find(text: string, scheme?: Scheme | string | null): Match[];
+
+/** What `find` leaves out as damaged, such as a number that a spreadsheet has rounded. */
+export declare function findDamaged(text: string, scheme?: Scheme | string | null): Damage[];
 
 /** Draws all randomness afresh. Call it after restoring a virtual machine. */
 export declare function reseed(): void;

@@ -1389,10 +1389,9 @@ Napi::Value SWIG_NAPI_AppendOutput(Napi::Env env, Napi::Value result, Napi::Valu
 #define SWIGTYPE_p_sortid_status swig_types[26]
 #define SWIGTYPE_p_sortid_store swig_types[27]
 #define SWIGTYPE_p_uint64_t swig_types[28]
-#define SWIGTYPE_p_uint8_t swig_types[29]
-#define SWIGTYPE_p_unsigned_int swig_types[30]
-static swig_type_info *swig_types[32];
-static swig_module_info swig_module = {swig_types, 31, 0, 0, 0, 0};
+#define SWIGTYPE_p_unsigned_int swig_types[29]
+static swig_type_info *swig_types[31];
+static swig_module_info swig_module = {swig_types, 30, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -1858,7 +1857,7 @@ Napi::Value _wrap_sortid_scheme_info(const Napi::CallbackInfo &info) {
   }
   
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   result = (sortid_info *)sortid_scheme_info((sortid_scheme const *)arg1);
   {
@@ -1866,6 +1865,7 @@ Napi::Value _wrap_sortid_scheme_info(const Napi::CallbackInfo &info) {
     about["name"] = result->name;
     about["spec"] = result->spec;
     about["identity"] = result->identity;
+    about["prefix"] = result->prefix;
     about["form"] = static_cast<int>(result->form);
     about["traits"] = result->traits;
     about["byteSize"] = result->byte_size;
@@ -1982,47 +1982,6 @@ fail:
 
 
 // js_global_function
-Napi::Value _wrap_sortid_swap_bytes(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  uint8_t *arg2 = 0 ;
-  size_t arg3 ;
-  void *argp2 = 0 ;
-  int res2 = 0 ;
-  size_t val3 ;
-  int ecode3 = 0 ;
-  
-  if(static_cast<int>(info.Length()) < 3 || static_cast<int>(info.Length()) > 3) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_swap_bytes.");
-  }
-  
-  {
-    arg1 = to_scheme(env, info[0]);
-  }
-  res2 = SWIG_ConvertPtr(info[1], &argp2,SWIGTYPE_p_uint8_t, 0 |  0 );
-  if (!SWIG_IsOK(res2)) {
-    SWIG_exception_fail(SWIG_ArgError(res2), "in method '" "sortid_swap_bytes" "', argument " "2"" of type '" "uint8_t *""'"); 
-  }
-  arg2 = reinterpret_cast< uint8_t * >(argp2);ecode3 = SWIG_AsVal_size_t(info[2], &val3);
-  if (!SWIG_IsOK(ecode3)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_swap_bytes" "', argument " "3"" of type '" "size_t""'");
-  } 
-  arg3 = static_cast< size_t >(val3);sortid_swap_bytes((sortid_scheme const *)arg1,arg2,SWIG_STD_MOVE(*(&arg3)));
-  jsresult = env.Undefined();
-  
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
 Napi::Value _wrap_sortid_bound(const Napi::CallbackInfo &info) {
   Napi::Env env = info.Env();
   Napi::Value jsresult;
@@ -2046,7 +2005,7 @@ Napi::Value _wrap_sortid_bound(const Napi::CallbackInfo &info) {
   arg4 = &id4;
   arg5 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     arg2 = to_time(env, info[1]);
@@ -2099,7 +2058,7 @@ Napi::Value _wrap_sortid_step(const Napi::CallbackInfo &info) {
   arg4 = &id4;
   arg5 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     {
@@ -2154,7 +2113,7 @@ Napi::Value _wrap_sortid_convert(const Napi::CallbackInfo &info) {
   arg4 = &id4;
   arg5 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     {
@@ -2163,7 +2122,7 @@ Napi::Value _wrap_sortid_convert(const Napi::CallbackInfo &info) {
     }
   }
   {
-    arg3 = to_scheme(env, info[2]);
+    arg3 = info[2].IsNull() ? nullptr : to_scheme(env, info[2]);
   }
   result = (sortid_status)sortid_convert((sortid_scheme const *)arg1,(sortid_id const *)arg2,(sortid_scheme const *)arg3,arg4,arg5);
   {
@@ -2202,7 +2161,7 @@ Napi::Value _wrap_sortid_fields(const Napi::CallbackInfo &info) {
   
   arg3 = fields3;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     {
@@ -2261,7 +2220,7 @@ Napi::Value _wrap_sortid_build(const Napi::CallbackInfo &info) {
   arg4 = &id4;
   arg5 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     {
@@ -2322,12 +2281,7 @@ Napi::Value _wrap_sortid_identify(const Napi::CallbackInfo &info) {
   jsresult = SWIG_From_size_t  SWIG_NAPI_FROM_CALL_ARGS(static_cast< size_t >(result));
   {
     Napi::Array list = Napi::Array::New(env);
-    for (uint32_t i = 0; i < result; i++) {
-      Napi::Object match = Napi::Object::New(env);
-      match["spec"] = sortid_scheme_info(arg4[i].scheme)->spec;
-      match["raw"] = from_id(env, arg4[i].id);
-      list[i] = match;
-    }
+    for (uint32_t i = 0; i < result; i++) list[i] = from_match(env, arg4[i]);
     jsresult = list;
   }
   
@@ -2352,103 +2306,58 @@ Napi::Value _wrap_sortid_find(const Napi::CallbackInfo &info) {
   sortid_time arg5 ;
   unsigned int arg6 ;
   sortid_found *arg7 = 0 ;
-  std::string text2 ;
-  size_t val4 ;
-  int ecode4 = 0 ;
   unsigned int val6 ;
   int ecode6 = 0 ;
-  void *argp7 = 0 ;
-  int res7 = 0 ;
+  sortid_found found7 = {
+    
+  } ;
   int result;
   
-  if(static_cast<int>(info.Length()) < 6 || static_cast<int>(info.Length()) > 6) {
+  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
     SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_find.");
   }
   
+  arg7 = &found7;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     {
-      text2 = info[1].As<Napi::String>().Utf8Value();
-      arg2 = text2.data();
-      arg3 = text2.size();
+      auto place = info[1].As<Napi::Array>();
+      auto bytes = place.Get(0U).As<Napi::Uint8Array>();
+      arg2 = reinterpret_cast<char *>(bytes.Data());
+      arg3 = bytes.ElementLength();
+      arg4 = place.Get(1U).As<Napi::Number>().Int64Value();
     }
   }
-  ecode4 = SWIG_AsVal_size_t(info[2], &val4);
-  if (!SWIG_IsOK(ecode4)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_find" "', argument " "4"" of type '" "size_t""'");
-  } 
-  arg4 = static_cast< size_t >(val4);{
-    arg5 = to_time(env, info[3]);
+  {
+    arg5 = to_time(env, info[2]);
   }
-  ecode6 = SWIG_AsVal_unsigned_SS_int(info[4], &val6);
+  ecode6 = SWIG_AsVal_unsigned_SS_int(info[3], &val6);
   if (!SWIG_IsOK(ecode6)) {
     SWIG_exception_fail(SWIG_ArgError(ecode6), "in method '" "sortid_find" "', argument " "6"" of type '" "unsigned int""'");
   } 
-  arg6 = static_cast< unsigned int >(val6);res7 = SWIG_ConvertPtr(info[5], &argp7,SWIGTYPE_p_sortid_found, 0 |  0 );
-  if (!SWIG_IsOK(res7)) {
-    SWIG_exception_fail(SWIG_ArgError(res7), "in method '" "sortid_find" "', argument " "7"" of type '" "sortid_found *""'"); 
-  }
-  arg7 = reinterpret_cast< sortid_found * >(argp7);result = (int)sortid_find((sortid_scheme const *)arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),SWIG_STD_MOVE(*(&arg4)),SWIG_STD_MOVE(*(&arg5)),arg6,arg7);
+  arg6 = static_cast< unsigned int >(val6);result = (int)sortid_find((sortid_scheme const *)arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),SWIG_STD_MOVE(*(&arg4)),SWIG_STD_MOVE(*(&arg5)),arg6,arg7);
   jsresult = SWIG_From_int  SWIG_NAPI_FROM_CALL_ARGS(static_cast< int >(result));
-  
-  
-  
-  
-  
-  
-  return jsresult;
-  
-  goto fail;
-fail:
-  return Napi::Value();
-}
-
-
-// js_global_function
-Napi::Value _wrap_sortid_find_one(const Napi::CallbackInfo &info) {
-  Napi::Env env = info.Env();
-  Napi::Value jsresult;
-  sortid_scheme *arg1 = 0 ;
-  char *arg2 = 0 ;
-  size_t arg3 ;
-  sortid_time arg4 ;
-  sortid_found *arg5 = 0 ;
-  sortid_error *arg6 = 0 ;
-  std::string text2 ;
-  void *argp5 = 0 ;
-  int res5 = 0 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  
-  if(static_cast<int>(info.Length()) < 4 || static_cast<int>(info.Length()) > 4) {
-    SWIG_Error(SWIG_ERROR, "Illegal number of arguments for _wrap_sortid_find_one.");
-  }
-  
-  arg6 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
-  }
-  {
-    {
-      text2 = info[1].As<Napi::String>().Utf8Value();
-      arg2 = text2.data();
-      arg3 = text2.size();
+    jsresult = env.Null();
+    if (result) {
+      Napi::Array readings = Napi::Array::New(env);
+      for (uint32_t i = 0; i < arg7->count; i++) {
+        Napi::Object reading = from_match(env, arg7->readings[i]);
+        reading["remark"] = arg7->remarks[i] ? Napi::String::New(env, arg7->remarks[i]) : env.Null();
+        readings[i] = reading;
+      }
+      Napi::Object match = Napi::Object::New(env);
+      match["start"] = arg7->start;
+      match["end"] = arg7->end;
+      match["certain"] = arg7->certain != 0;
+      match["readings"] = readings;
+      match["message"] = static_cast<const char *>(arg7->damage.message);
+      jsresult = match;
     }
   }
-  {
-    arg4 = to_time(env, info[2]);
-  }
-  res5 = SWIG_ConvertPtr(info[3], &argp5,SWIGTYPE_p_sortid_found, 0 |  0 );
-  if (!SWIG_IsOK(res5)) {
-    SWIG_exception_fail(SWIG_ArgError(res5), "in method '" "sortid_find_one" "', argument " "5"" of type '" "sortid_found *""'"); 
-  }
-  arg5 = reinterpret_cast< sortid_found * >(argp5);result = (sortid_status)sortid_find_one((sortid_scheme const *)arg1,(char const *)arg2,SWIG_STD_MOVE(*(&arg3)),SWIG_STD_MOVE(*(&arg4)),arg5,arg6);
-  {
-    if (result != SORTID_OK) fail(info.This(), _global_why);
-    jsresult = env.Undefined();
-  }
+  
   
   
   
@@ -2493,7 +2402,7 @@ Napi::Value _wrap_sortid_lease_new(const Napi::CallbackInfo &info) {
   arg9 = &lease9;
   arg10 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   ecode2 = SWIG_AsVal_int(info[1], &val2);
   if (!SWIG_IsOK(ecode2)) {
@@ -2900,7 +2809,7 @@ Napi::Value _wrap_sortid_testing_set_clock(const Napi::CallbackInfo &info) {
   
   arg3 = &_global_why;
   {
-    arg1 = to_scheme(env, info[0]);
+    arg1 = info[0].IsNull() ? nullptr : to_scheme(env, info[0]);
   }
   {
     arg2 = to_time(env, info[1]);
@@ -3063,7 +2972,6 @@ static swig_type_info _swigt__p_sortid_state_kind = {"_p_sortid_state_kind", "so
 static swig_type_info _swigt__p_sortid_status = {"_p_sortid_status", "sortid_status *|enum sortid_status *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_store = {"_p_sortid_store", "sortid_store *|enum sortid_store *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_uint64_t = {"_p_uint64_t", "uint64_t *", 0, 0, (void*)0, 0};
-static swig_type_info _swigt__p_uint8_t = {"_p_uint8_t", "uint8_t *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_unsigned_int = {"_p_unsigned_int", "uint32_t *|unsigned int *", 0, 0, (void*)0, 0};
 
 static swig_type_info *swig_type_initial[] = {
@@ -3096,7 +3004,6 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_status,
   &_swigt__p_sortid_store,
   &_swigt__p_uint64_t,
-  &_swigt__p_uint8_t,
   &_swigt__p_unsigned_int,
 };
 
@@ -3129,7 +3036,6 @@ static swig_cast_info _swigc__p_sortid_state_kind[] = {  {&_swigt__p_sortid_stat
 static swig_cast_info _swigc__p_sortid_status[] = {  {&_swigt__p_sortid_status, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_store[] = {  {&_swigt__p_sortid_store, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_uint64_t[] = {  {&_swigt__p_uint64_t, 0, 0, 0},{0, 0, 0, 0}};
-static swig_cast_info _swigc__p_uint8_t[] = {  {&_swigt__p_uint8_t, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_unsigned_int[] = {  {&_swigt__p_unsigned_int, 0, 0, 0},{0, 0, 0, 0}};
 
 static swig_cast_info *swig_cast_initial[] = {
@@ -3162,7 +3068,6 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_status,
   _swigc__p_sortid_store,
   _swigc__p_uint64_t,
-  _swigc__p_uint8_t,
   _swigc__p_unsigned_int,
 };
 
@@ -3673,13 +3578,6 @@ do {
 } while (0);
 // jsnapi_register_global_function
 do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_swap_bytes", _wrap_sortid_swap_bytes);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_bound", _wrap_sortid_bound);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
@@ -3723,13 +3621,6 @@ do {
 // jsnapi_register_global_function
 do {
   Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_find", _wrap_sortid_find);
-  NAPI_CHECK_MAYBE(exports.DefineProperties({
-    pd
-  }));
-} while (0);
-// jsnapi_register_global_function
-do {
-  Napi::PropertyDescriptor pd = Napi::PropertyDescriptor::Function("sortid_find_one", _wrap_sortid_find_one);
   NAPI_CHECK_MAYBE(exports.DefineProperties({
     pd
   }));

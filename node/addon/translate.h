@@ -80,6 +80,13 @@ inline Napi::Value from_id(napi_env env, const sortid_id &id) {
     return from_ascii(env, reinterpret_cast<const char *>(&id), sizeof id.bytes + strlen(id.label));
 }
 
+inline Napi::Object from_match(Napi::Env env, const sortid_match &match) {
+    Napi::Object reading = Napi::Object::New(env);
+    reading["spec"] = sortid_scheme_info(match.scheme)->spec;
+    reading["raw"] = from_id(env, match.id);
+    return reading;
+}
+
 inline sortid_id to_id(napi_env env, napi_value raw) {
     sortid_id id{};
     size_t size = 0;

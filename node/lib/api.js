@@ -5,6 +5,7 @@ const { SpecCache } = require("./cache.js");
 const { useClock } = require("./clock.js");
 const { createDruuid } = require("./druuid.js");
 const { SortidError, wrongType } = require("./error.js");
+const { createFinder } = require("./find.js");
 const { Id, createId } = require("./id.js");
 const { createScheme } = require("./scheme.js");
 const { spellSpec } = require("./spec.js");
@@ -75,6 +76,7 @@ function createApi(backend) {
 
   const sortid = {
     ...Object.fromEntries(SCHEME_NAMES.map((name) => [name, publish(open(name))])),
+    ...createFinder(backend, resolve),
     Id,
     SortidError,
     version: VERSION,

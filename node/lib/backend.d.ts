@@ -33,6 +33,7 @@ export interface Info {
   name: string;
   spec: string;
   identity: string;
+  prefix: string;
   form: number;
   traits: number;
   byteSize: number;
@@ -51,6 +52,16 @@ export interface Field {
   name: string;
   bits: number;
   value: bigint;
+}
+
+/** A `sortid_found`, with the canonical spec of each reading's scheme. */
+export interface Found {
+  start: number;
+  end: number;
+  certain: boolean;
+  readings: { spec: string; raw: Raw; remark: string | null }[];
+  /** Of the damage, if there are no readings. */
+  message: string;
 }
 
 export interface Backend {
@@ -116,6 +127,8 @@ export interface Backend {
   build(handle: Handle, fields: string): Raw;
   /** `sortid_identify`, with the canonical spec of each match's scheme. */
   identify(text: string, now: Time): { spec: string; raw: Raw }[];
+  /** `sortid_find`, until it finds no more. */
+  find(handle: Handle | null, text: Uint8Array, now: Time, flags: number): Found[];
 }
 
 /** A `sortid_lease`, freed by the backend once it is garbage. */

@@ -53,7 +53,8 @@ class Id {
   }
 
   get prefix() {
-    return this.#translator.isPrefixed ? this.#raw.slice(LABEL_START) : null;
+    const { isPrefixed, prefix } = this.#translator;
+    return isPrefixed ? this.#raw.slice(LABEL_START) : prefix || null;
   }
 
   get unixMs() {

@@ -2,13 +2,13 @@
 
 const { wrongType } = require("./error.js");
 const { isId, partsOf } = require("./id.js");
-const { hexToBytes, isBytes, toDecimal } = require("./values.js");
+const { bytesToHex, hexToBytes, isBytes, toDecimal } = require("./values.js");
 
 /** @import { Backend, Handle, Input, Raw, Wire } from "./backend" */
 /** @import { Value } from "../index" */
 
 // From sortid.h.
-const FORM = { int: 0, bytes: 3, signed: 5, shifted: 6 };
+const FORM = { int: 0, bytes: 3, signed: 5, shifted: 6, guid: 11 };
 const TRAIT = { timed: 1, named: 4, sharesState: 128, prefixed: 512 };
 
 /** One scheme of a backend, and how its ids look to the application. */
@@ -19,7 +19,8 @@ class Translator {
    * @param {(scheme: unknown) => Translator} resolve finds the translator of a spec or a scheme
    */
   constructor(backend, handle, resolve) {
-    const { name, spec, identity, form, traits, byteSize, textSize } = backend.describe(handle);
+    const { name, spec, identity, prefix, form, traits, byteSize, textSize } =
+      backend.describe(handle);
     this.backend = backend;
     this.handle = handle;
     this.resolve = resolve;
@@ -27,12 +28,14 @@ class Translator {
     this.name = name;
     this.spec = spec;
     this.identity = identity;
+    this.prefix = prefix;
     this.byteSize = byteSize;
     this.isTimed = (traits & TRAIT.timed) !== 0;
     this.isNamed = (traits & TRAIT.named) !== 0;
     this.isPrefixed = (traits & TRAIT.prefixed) !== 0;
     this.sharesState = (traits & TRAIT.sharesState) !== 0;
-    this.hasBytes = form === FORM.bytes;
+    this.isGuid = form === FORM.guid;
+    this.hasBytes = form === FORM.bytes || this.isGuid;
     this.hasIntegers = form === FORM.int || form === FORM.signed || form === FORM.shifted;
     this.hasWords = this.hasIntegers && byteSize === 8;
     this.wireIsValue = this.hasWords || !(this.hasIntegers || this.hasBytes);
@@ -70,7 +73,9 @@ class Translator {
       this.backend.accept(this.handle, translator.handle, raw);
       return this.backend.write(this.handle, raw);
     }
-    return this.hasBytes && isBytes(value) ? value : undefined;
+    if (!this.hasBytes || !isBytes(value)) return undefined;
+    // The core takes bytes as big-endian, and hex in the form's own order.
+    return this.isGuid && value.length === this.byteSize ? bytesToHex(value) : value;
   }
 
   /** @param {unknown} value */

@@ -55,6 +55,11 @@ function hexToBytes(hex) {
   return bytes;
 }
 
+/** @param {Uint8Array} bytes */
+function bytesToHex(bytes) {
+  return bytes.reduce((hex, byte) => hex + byte.toString(16).padStart(2, "0"), "");
+}
+
 // Jest's jsdom environment lacks TextEncoder and TextDecoder, but has Node's Buffer.
 /**
  * @param {string} text
@@ -92,6 +97,7 @@ function fieldsToObject(fields) {
 }
 
 module.exports = {
+  bytesToHex,
   fieldsToObject,
   fromUtf8,
   hexToBytes,

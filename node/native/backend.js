@@ -51,6 +51,13 @@ function addonBackend(addon) {
     fields: addon.sortid_fields,
     build: addon.sortid_build,
     identify: addon.sortid_identify,
+    find(handle, text, now, flags) {
+      const list = [];
+      for (let found; (found = addon.sortid_find(handle, [text, found?.end ?? 0], now, flags));) {
+        list.push(found);
+      }
+      return list;
+    },
     parseDuration: addon.sortid_parse_duration,
     openLease: addon.sortid_lease_new,
     closeLease: addon.sortid_lease_close,

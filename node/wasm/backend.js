@@ -30,6 +30,7 @@ const REASON = { badWord: 3, clockDue: 5 };
 const ERROR_AT = { reason: 504, position: 508 };
 const FIELD_SIZE = 64;
 const MATCH_SIZE = 292;
+const FOUND_AT = { end: 4, certain: 12, count: 16, readings: 20, remarks: 2356, damage: 2388 };
 
 const NO_STATE_FILES = /^WebAssembly has no state files.*/;
 const OUT_SIZE = 16384;
@@ -101,6 +102,7 @@ function startBackend(core, stateAdvice = "") {
       name: follow(info),
       spec: follow(info + 8),
       identity: follow(info + 12),
+      prefix: follow(info + 116),
       form: getUint32(info + 20),
       traits: getUint32(info + 24),
       byteSize: getUint32(info + 32),
@@ -153,6 +155,20 @@ function startBackend(core, stateAdvice = "") {
    */
   const next = (scheme, time) => (generate(scheme, time, 1) ? generated(scheme, 0) : undefined);
 
+  /** @param {Uint8Array} data to be freed by the caller */
+  function copyIn(data) {
+    const copy = data.length < 2 ** 31 && c.malloc(data.length);
+    if (!copy) throw new SortidError("system", "out of memory");
+    if (data.length > 0) bytes().set(data, copy); // a detached array is empty, and `set` refuses it
+    return copy;
+  }
+
+  /** @param {number} at a `sortid_match` */
+  const getMatch = (at) => ({
+    spec: follow(c.scheme_info(getUint32(at)) + 8),
+    raw: getId(at + 12),
+  });
+
   /**
    * Calls a function of the core that takes bytes of any length and writes to OTHER_ID.
    * @param {(...values: number[]) => number} action
@@ -160,9 +176,7 @@ function startBackend(core, stateAdvice = "") {
    * @param {Uint8Array} data
    */
   function withBytes(action, scheme, data) {
-    const copy = data.length < 2 ** 31 && c.malloc(data.length);
-    if (!copy) throw new SortidError("system", "out of memory");
-    if (data.length > 0) bytes().set(data, copy); // a detached array is empty, and `set` refuses it
+    const copy = copyIn(data);
     const status = action(scheme.at, copy, data.length, clearId(OTHER_ID), WHY);
     c.free(copy);
     return status;
@@ -287,11 +301,32 @@ function startBackend(core, stateAdvice = "") {
       idFrom(c.build(scheme.at, TEXT, putText(TEXT, fields), clearId(OTHER_ID), WHY)),
     identify(text, now) {
       bytes().fill(0, OUT, OUT + OUT_SIZE);
-      return Array.from({ length: c.identify(TEXT, putText(TEXT, text), now, OUT) }, (_, i) => {
-        const at = OUT + i * MATCH_SIZE;
-        const { spec } = describe(getUint32(at));
-        return { spec, raw: getId(at + 12) };
-      });
+      return Array.from({ length: c.identify(TEXT, putText(TEXT, text), now, OUT) }, (_, i) =>
+        getMatch(OUT + i * MATCH_SIZE),
+      );
+    },
+    find(handle, text, now, flags) {
+      const scheme = /** @type {Scheme | null} */ (handle);
+      const copy = copyIn(text);
+      const list = [];
+      for (let end = 0; ;) {
+        bytes().fill(0, OUT, OUT + FOUND_AT.damage + 512);
+        if (!c.find(scheme?.at, copy, text.length, end, now, flags, OUT)) break;
+        end = getUint32(OUT + FOUND_AT.end);
+        list.push({
+          start: getUint32(OUT),
+          end,
+          certain: getUint32(OUT + FOUND_AT.certain) !== 0,
+          readings: Array.from({ length: getUint32(OUT + FOUND_AT.count) }, (_, i) => {
+            const remark = getUint32(OUT + FOUND_AT.remarks + 4 * i);
+            const match = getMatch(OUT + FOUND_AT.readings + i * MATCH_SIZE);
+            return { ...match, remark: remark ? getText(remark) : null };
+          }),
+          message: getText(OUT + FOUND_AT.damage + 4),
+        });
+      }
+      c.free(copy);
+      return list;
     },
   };
 

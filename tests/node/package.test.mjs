@@ -28,6 +28,8 @@ test("the exports are every scheme of the core and six more names, all declared"
     ...names,
     "Id",
     "SortidError",
+    "find",
+    "findDamaged",
     "identify",
     "reseed",
     "scheme",

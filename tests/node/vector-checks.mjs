@@ -1,6 +1,12 @@
 // One check per row of tests/vectors.json. It uses nothing of Node's, so a browser can run it too.
 
-const NATIVE_TYPES = { int: "BigInt", signed: "BigInt", shifted: "BigInt", bytes: "Uint8Array" };
+const NATIVE_TYPES = {
+  int: "BigInt",
+  signed: "BigInt",
+  shifted: "BigInt",
+  bytes: "Uint8Array",
+  guid: "Uint8Array",
+};
 
 function spell(value) {
   if (value === null) return null;
@@ -16,7 +22,7 @@ function sameFields(actual, expected) {
   for (const [name, value] of Object.entries(expected)) same(name, String(actual[name]), value);
 }
 
-function sections({ SortidError, identify, scheme }, testing) {
+function sections({ SortidError, find, findDamaged, identify, scheme }, testing) {
   function fails(code, action) {
     let result;
     try {
@@ -108,6 +114,18 @@ function sections({ SortidError, identify, scheme }, testing) {
       const names = identify(row.input).map((id) => id.scheme);
       same("the first match", names[0] ?? null, row.first);
       for (const name of row.includes) same(`${name} among ${names}`, names.includes(name), true);
+    },
+    find(row) {
+      const textOf = ({ start, end }) => row.input.slice(start, end);
+      const matches = find(row.input, row.spec);
+      same("the list", matches.map(textOf).join(), row.matches.map(({ text }) => text).join());
+      row.matches.forEach((expected, i) => {
+        const { id, certain } = matches[i];
+        same("certain", certain, expected.certain);
+        if ("scheme" in expected) same("the scheme", id.scheme, expected.scheme);
+        if ("unix_ms" in expected) same("unixMs", id.unixMs, expected.unix_ms);
+      });
+      same("the damaged", findDamaged(row.input, row.spec).map(textOf).join(), row.damaged.join());
     },
     generate(row) {
       const ids = testing.scheme(row.spec, new Date(row.now), BigInt(row.seed));

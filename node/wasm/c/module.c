@@ -38,6 +38,7 @@ LIES_AT(sortid_info, form, 20);
 LIES_AT(sortid_info, traits, 24);
 LIES_AT(sortid_info, byte_size, 32);
 LIES_AT(sortid_info, text_size, 36);
+LIES_AT(sortid_info, prefix, 116);
 
 SIZE_IS(sortid_field, 64);
 LIES_AT(sortid_field, name, 0);
@@ -49,6 +50,14 @@ SIZE_IS(sortid_match, 292);
 LIES_AT(sortid_match, scheme, 0);
 LIES_AT(sortid_match, id, 12);
 
+LIES_AT(sortid_found, start, 0);
+LIES_AT(sortid_found, end, 4);
+LIES_AT(sortid_found, certain, 12);
+LIES_AT(sortid_found, count, 16);
+LIES_AT(sortid_found, readings, 20);
+LIES_AT(sortid_found, remarks, 2356);
+LIES_AT(sortid_found, damage, 2388);
+
 LIES_AT(sortid_lease_task, step, 0);
 LIES_AT(sortid_lease_task, time, 8);
 LIES_AT(sortid_lease_task, text, 16);
@@ -58,5 +67,5 @@ LIES_AT(sortid_lease_status, error, 48);
 
 /* Their scratch space holds any of these. */
 _Static_assert(SORTID_SPEC_MAX == 4096 && SORTID_COUNT_MAX == 1 << 24, "a limit has changed");
-_Static_assert(SORTID_MATCHES_MAX * sizeof(sortid_match) <= 16384, "too many matches");
+_Static_assert(sizeof(sortid_found) <= 16384, "too many matches");
 _Static_assert(SORTID_FIELDS_MAX * sizeof(sortid_field) <= 16384, "too many fields");
