@@ -3,15 +3,19 @@
 
 /* The rule must not depend on today's date, or a second run could change the type. Ids from an
  * epoch in this century fit a bigint until 2034 at least. */
-static bool sql_fits_bigint(const sortid_info *info) {
-    const sortid_time year_2000 = 946684800 * SORTID_SECOND;
-    return info->byte_size == 8 && ((info->traits & SORTID_NUMBERED) || info->epoch >= year_2000);
+static bool sql_fits_bigint(const sortid_scheme *scheme) {
+    const sortid_time year_2000 = 946684800 * SORTID_SECOND, year_2100 = 4102444800 * SORTID_SECOND;
+    const sortid_info *info = sortid_scheme_info(scheme);
+    sortid_column column;
+    sortid_column_advice(scheme, SORTID_FORM_INT, year_2000, &column);
+    return info->byte_size == 8 && ((info->traits & SORTID_NUMBERED) || info->epoch >= year_2000 ||
+                                    column.overflow_time >= year_2100);
 }
 
-static sql_type sql_type_of(const sortid_info *info, sortid_form form) {
-    switch (form) {
+static sql_type sql_type_of(const sortid_scheme *scheme) {
+    switch (sortid_scheme_info(scheme)->form) {
     case SORTID_FORM_INT:
-        return sql_fits_bigint(info) ? SQL_BIGINT : SQL_NUMERIC;
+        return sql_fits_bigint(scheme) ? SQL_BIGINT : SQL_NUMERIC;
     case SORTID_FORM_SIGNED:
     case SORTID_FORM_SHIFTED:
         return SQL_BIGINT;
@@ -24,49 +28,47 @@ static sql_type sql_type_of(const sortid_info *info, sortid_form form) {
     }
 }
 
-/* An id with few bytes alike, which shows whether a template would spell ids as the library does.
- */
-static bool sql_sample_id(const sortid_scheme *scheme, sortid_id *id) {
-    const sortid_info *info = sortid_scheme_info(scheme);
-    sortid_time time = info->epoch / 7 * 6 + info->last_time / 7;
-    sortid_id highest;
-    if (sortid_bound(scheme, time, 0, id, NULL) != SORTID_OK ||
-        sortid_bound(scheme, time, 1, &highest, NULL) != SORTID_OK)
+bool sql_new_scheme_as(const sortid_scheme *scheme, const char *form_name, sortid_scheme **out,
+                       sortid_error *why) {
+    char spec[SORTID_SPEC_SIZE];
+    return sortid_spec_set(scheme, "form", strlen("form"), form_name, strlen(form_name), spec,
+                           sizeof spec, why) == SORTID_OK &&
+           sortid_scheme_new(spec, strlen(spec), out, why) == SORTID_OK;
+}
+
+bool sql_find_bounds(const sortid_scheme *scheme, sortid_time time, sortid_id *lowest,
+                     sortid_id *highest) {
+    sortid_scheme *as_bytes = NULL;
+    bool found = sql_new_scheme_as(scheme, "bytes", &as_bytes, NULL) &&
+                 sortid_bound(as_bytes, time, 0, lowest, NULL) == SORTID_OK &&
+                 sortid_bound(as_bytes, time, 1, highest, NULL) == SORTID_OK;
+    sortid_scheme_free(as_bytes);
+    return found;
+}
+
+/* Tries an id with few bytes alike, to see that the digits are nothing but its number. */
+static bool sql_spells_numbers(const sortid_scheme *scheme, const sql_form *form) {
+    const sortid_info *info = form->info;
+    char text[SORTID_TEXT_SIZE];
+    sortid_id id, highest;
+    if (!sql_find_bounds(scheme, info->epoch / 7 * 6 + info->last_time / 7, &id, &highest))
         return false;
     for (size_t i = 0; i < info->byte_size; i++)
-        id->bytes[i] |= (uint8_t)(highest.bytes[i] & (37 * i + 11));
-    return true;
+        id.bytes[i] |= (uint8_t)(highest.bytes[i] & (37 * i + 11));
+    return sortid_format(scheme, &id, text, sizeof text) > info->prefix_width &&
+           sql_digits_spell(form, text + info->prefix_width, &id);
 }
 
 bool sql_read_form(const sortid_scheme *scheme, sql_form *form) {
     const sortid_info *info = sortid_scheme_info(scheme);
-    char text[SORTID_TEXT_SIZE], prefix[SQL_NAME_MAX + 1] = "";
-    sortid_id id;
-    *form = (sql_form){.info = info, .type = sql_type_of(info, info->form)};
-    if (!sql_sample_id(scheme, &id))
-        return false;
-    sortid_format(scheme, &id, text, sizeof text);
-    /* A layout may have a field of that name. */
-    bool has_prefix = (info->traits & SORTID_PREFIXED) &&
-                      sortid_spec_get(scheme, "prefix", strlen("prefix"), prefix, sizeof prefix);
-    snprintf(form->lead, sizeof form->lead, "%s%s", prefix, *prefix ? "_" : "");
-    if (*form->lead && sql_starts(text, form->lead))
-        form->type = SQL_TEXT;
-    else
-        *form->lead = '\0';
-    form->prefixed =
-        form->type == SQL_TEXT && (info->traits & SORTID_PREFIXED) && (*form->lead || !*prefix);
-    form->reads_any_prefix = form->prefixed && !has_prefix;
-    form->width = info->text_size - 1 - (unsigned)strlen(form->lead);
+    *form = (sql_form){.info = info,
+                       .type = sql_type_of(scheme),
+                       .prefixed = info->prefix_width || ((info->traits & SORTID_PREFIXED) &&
+                                                          info->form == SORTID_FORM_TEXT),
+                       .width = info->text_size - 1 - info->prefix_width};
+    form->reads_any_prefix = form->prefixed && !sql_has_option(scheme, "prefix");
     form->has_digits = form->type == SQL_TEXT && info->notation != SORTID_NOTATION_UUID;
-    return !form->has_digits || sql_digits_spell(form, text + strlen(form->lead), &id);
-}
-
-bool sql_form_sorts(const sql_form *form) {
-    for (const char *digit = form->info->alphabet; form->has_digits && digit[1]; digit++)
-        if (digit[0] > digit[1])
-            return false;
-    return true;
+    return !form->has_digits || sql_spells_numbers(scheme, form);
 }
 
 bool sql_form_is_unsigned(const sql_form *form) {
@@ -78,36 +80,6 @@ const char *sql_type_name(const sql_form *form) {
     return names[form->type];
 }
 
-/* Takes the option, whose value is a plain word, out of a canonical spec. */
-static void sql_drop_prefix(char *spec) {
-    char *option = strstr(spec, " prefix=");
-    if (option) {
-        const char *rest = option + 1 + strcspn(option + 1, " ");
-        memmove(option, rest, strlen(rest) + 1);
-    }
-}
-
-bool sql_new_column_scheme(sql_job *job, const sortid_scheme *scheme, const char *form_name,
-                           sortid_scheme **column) {
-    const sortid_info *info = sortid_scheme_info(scheme);
-    char spec[SORTID_SPEC_SIZE], bare[SORTID_SPEC_SIZE];
-    sortid_error why;
-    if (sortid_spec_set(scheme, "form", strlen("form"), form_name, strlen(form_name), spec,
-                        sizeof spec, &why) != SORTID_OK)
-        return sql_refuse(job, "--column-form: %s", why.message);
-    /* Only a text column keeps a prefix. */
-    memcpy(bare, spec, sizeof bare);
-    sql_drop_prefix(bare);
-    if ((info->traits & SORTID_PREFIXED) &&
-        sortid_scheme_new(bare, strlen(bare), column, NULL) == SORTID_OK) {
-        if (sql_type_of(info, sortid_scheme_info(*column)->form) != SQL_TEXT)
-            return true;
-        sortid_scheme_free(*column);
-    }
-    return sortid_scheme_new(spec, strlen(spec), column, &why) == SORTID_OK ||
-           sql_refuse(job, "--column-form: %s", why.message);
-}
-
 const char *const *sql_describe_form(sql_script *script, const sql_form *form) {
     const sortid_info *info = form->info;
     sql_set(script, "scheme", "%s", info->name);
@@ -115,7 +87,11 @@ const char *const *sql_describe_form(sql_script *script, const sql_form *form) {
     sql_set(script, "type", "%s", sql_type_name(form));
     sql_set(script, "column", "%s", sql_type_name(form));
     sql_set(script, "width", "%u", form->width);
-    sql_set(script, "lead", "%s", form->lead);
+    /* A UUID has spellings of several lengths, and no underscore. */
+    sql_set(script, "body_width", "%s",
+            form->has_digits ? sql_get(script, "width")
+                             : "length(split_part(id COLLATE \"C\", '_', -1))");
+    sql_set(script, "lead", "%s%s", info->prefix, info->prefix_width ? "_" : "");
     sql_flag(script, "prefixed", form->prefixed);
     sql_flag(script, "listed_prefix", form->prefixed && !form->reads_any_prefix);
     script->is_prefixed = form->prefixed;

@@ -38,8 +38,9 @@ bool sql_write_script(sql_job *job, const sortid_scheme *scheme, const char *sch
                           "MySQL gets only tickets; make other ids in the application, and their "
                           "bounds with `sortid range`");
     sortid_scheme *column = NULL;
-    if (column_form && !sql_new_column_scheme(job, scheme, column_form, &column))
-        return false;
+    sortid_error why;
+    if (column_form && !sql_new_scheme_as(scheme, column_form, &column, &why))
+        return sql_refuse(job, "--column-form: %s", why.message);
     if (column)
         sql_append(&script, "spec", " --column-form %s",
                    sortid_form_name(sortid_scheme_info(column)->form));

@@ -75,19 +75,20 @@ typedef struct sql_form {
     const sortid_info *info;
     sql_type type;
     bool has_digits, prefixed, reads_any_prefix;
-    char lead[SQL_NAME_MAX + 2]; /* the prefix with its underscore */
-    unsigned width;              /* of the longest text, without that */
+    unsigned width; /* of the longest text, without its prefix */
 } sql_form;
 
 /* False unless a template reads and writes the scheme's form. */
 bool sql_read_form(const sortid_scheme *scheme, sql_form *form);
-bool sql_form_sorts(const sql_form *form);
 /* Whether its bigint holds only the ids below 2^63. */
 bool sql_form_is_unsigned(const sql_form *form);
 const char *sql_type_name(const sql_form *form);
-/* The same ids as a column of that form holds them. The caller frees the result. */
-bool sql_new_column_scheme(sql_job *job, const sortid_scheme *scheme, const char *form_name,
-                           sortid_scheme **column);
+/* The same ids in another form. The caller frees the result. */
+bool sql_new_scheme_as(const sortid_scheme *scheme, const char *form_name, sortid_scheme **out,
+                       sortid_error *why);
+/* The bounds of a tick, even if the scheme's form does not sort. False if its bytes do not. */
+bool sql_find_bounds(const sortid_scheme *scheme, sortid_time time, sortid_id *lowest,
+                     sortid_id *highest);
 /* Sets the form's values, and returns the template that reads and writes it. */
 const char *const *sql_describe_form(sql_script *script, const sql_form *form);
 

@@ -69,6 +69,26 @@ static void sql_describe_time(sql_script *script, const sql_layout *layout) {
                    info->epoch - (info->traits & SORTID_ROUNDS ? info->tick / 2 : 0));
 }
 
+static bool sql_word_has_time(const sql_layout *layout, uint64_t word) {
+    sortid_id id = layout->lowest;
+    sortid_time time;
+    for (size_t i = 0; i < 8; i++)
+        id.bytes[i] = (uint8_t)(word >> (56 - 8 * i));
+    return sortid_time_of(layout->scheme, &id, &time, NULL) != SORTID_ERR_UNSUPPORTED;
+}
+
+/* Whether the lowest ids are plain counters, as Mastodon's early ones are. Finds where they end. */
+static bool sql_describe_counters(sql_script *script, const sql_layout *layout) {
+    if (layout->info->byte_size != 8 || sql_word_has_time(layout, 0))
+        return false;
+    uint64_t last = 0;
+    for (uint64_t bit = UINT64_C(1) << 62; bit; bit >>= 1)
+        if (!sql_word_has_time(layout, last | bit))
+            last |= bit;
+    sql_set(script, "last_counter", "%016" PRIx64, last);
+    return true;
+}
+
 /* The next two are stored in the database and compared by every later run: their wording is fixed.
  */
 static void sql_describe_spelling(sql_script *script, const sql_layout *layout) {
@@ -99,8 +119,7 @@ static bool sql_read_layout(const sortid_scheme *scheme, sql_layout *layout) {
     layout->count = sortid_fields(scheme, NULL, layout->fields);
     if (!info->byte_size || info->tick < SORTID_MILLISECOND || time->role != SORTID_ROLE_TIME ||
         time->shift + time->bits != info->bits ||
-        sortid_bound(scheme, info->epoch, 0, &layout->lowest, NULL) != SORTID_OK ||
-        sortid_bound(scheme, info->epoch, 1, &layout->highest, NULL) != SORTID_OK)
+        !sql_find_bounds(scheme, info->epoch, &layout->lowest, &layout->highest))
         return false;
     for (const sortid_field *field = time + 1; field < time + layout->count; field++)
         for (size_t i = 0; i < info->byte_size && field->role != SORTID_ROLE_CONSTANT; i++)
@@ -157,8 +176,7 @@ static void sql_describe_side(sql_side *side, const sql_form *other) {
     side->form_template = sql_describe_form(script, form);
     sql_describe_bits(script, layout);
     sql_describe_spelling(script, layout);
-    sql_flag(script, "reads_bare_uuid",
-             sql_get(script, "holds_any_uuid") && sql_get(script, "listed_prefix"));
+    sql_flag(script, "reads_bare_uuid", layout->is_uuid7 && sql_get(script, "listed_prefix"));
     sql_set(script, "other_type", "%s", sql_type_name(other));
     sql_flag(script, "other_prefixed", other->prefixed);
     sql_flag(script, "other_unsigned", sql_form_is_unsigned(other));
@@ -191,7 +209,7 @@ static void sql_print_sides(sql_side *column, const sql_side *shown, bool conver
     sql_script *script = &column->script;
     const sql_layout *layout = &column->layout;
     sql_describe_time(script, layout);
-    if (!layout->has_constants)
+    if (!sql_describe_counters(script, layout) && !layout->has_constants)
         sql_describe_time_digits(script, layout->fields[0].bits);
     sql_describe_format(script, layout);
     const char *const *generator = sql_describe_generator(script, layout);
@@ -233,7 +251,7 @@ bool sql_print_timed(const sql_script *script, const sortid_scheme *scheme,
     if (!sql_read_scheme(job, scheme, &shown.layout) ||
         !sql_read_scheme(job, column_scheme ? column_scheme : scheme, &column.layout))
         return false;
-    if (!sql_form_sorts(&column.layout.form))
+    if (!(column.layout.info->traits & SORTID_SORTED))
         return sql_refuse(job, "form=%s does not sort by time; store the ids with --column-form %s",
                           sortid_form_name(column.layout.info->form),
                           column.layout.info->byte_size == 16  ? "uuid"

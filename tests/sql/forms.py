@@ -15,6 +15,7 @@ FORMATS = {
     "instagram": (8, WORD),
     "discord": (8, WORD),
     "sonyflake": (8, WORD),
+    "mastodon": (8, ("int", "text", "bytes")),
     "tsid": (8, ("text", "int", "signed", "shifted", "base36", "bytes")),
     "uuid7": (16, ("uuid", *WIDE)),
     "typeid": (16, ("text", "uuid", "int", "bytes")),
@@ -73,7 +74,8 @@ def split_form(spec):
     name, *options = spec.split()
     forms = [option[5:] for option in options if option.startswith("form=")]
     rest = " ".join([name, *(option for option in options if not option.startswith("form="))])
-    return name, rest, forms[0] if forms else FORMATS[name][1][0]
+    usual = "text" if "prefix=" in rest else FORMATS[name][1][0]
+    return name, rest, forms[0] if forms else usual
 
 
 def each_form(*specs):

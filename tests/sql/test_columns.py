@@ -35,6 +35,32 @@ def test_any_form_shows_any_other(db, name, shown, stored):
         assert spelling_of(one(db, "SELECT id_decode(%s)", literal(shown, outside))) == inside
 
 
+@pytest.mark.parametrize("form", ["base57", "base58flickr", "base64url"])
+def test_short_forms_show_a_uuid_column_as_their_own_libraries_do(db, form):
+    # A ULID can be any 128 bits.
+    install(db, f"ulid form={form} prefix=key", *AS_UUID)
+    rows = [row for row in VALID if row["spec"] == f"uuid4 form={form}"]
+    assert len(rows) > 5
+    for row in rows:
+        assert one(db, "SELECT id_encode(%s)", UUID(row["hex"])) == f"key_{row['value']}"
+        assert one(db, "SELECT id_decode(%s)", f"key_{row['input']}") == UUID(row["hex"])
+
+
+def test_a_prefixed_uuid_is_read_in_each_spelling(db):
+    install(db, "uuid7 prefix=order", *AS_UUID)
+    rerun(db, "uuid7 prefix=user", *AS_UUID)
+    for spelling in (str(V7), V7.hex.upper()):
+        assert one(db, "SELECT id_decode(%s, 'order')", f"order_{spelling}") == V7
+        for wrong in (f"user_{spelling}", spelling, f"order_{V4}"):
+            with pytest.raises(errors.InvalidParameterValue):
+                one(db, "SELECT id_decode(%s, 'order')", wrong)
+
+
+def test_mastodons_ids_fit_a_bigint_and_its_early_counters_have_no_time(db):
+    assert install(db, "mastodon") == "bigint"
+    assert one(db, "SELECT id_time(20000000)") is None
+
+
 def test_an_id_past_bigint_is_not_stored_as_a_negative_one(db):
     install(db, "tsid", "--column-form", "int")
     with pytest.raises(errors.NumericValueOutOfRange, match="form=shifted"):
@@ -69,7 +95,7 @@ def test_a_decoded_id_is_found_by_the_index(db):
 )
 def test_bad_text_is_an_error_that_says_what_was_expected(db, text):
     install(db, "typeid prefix=order", *AS_UUID)
-    with pytest.raises(errors.InvalidParameterValue, match='expected "order_" and then 26 digits'):
+    with pytest.raises(errors.InvalidParameterValue, match='expected "order_" and then 26 char'):
         one(db, "SELECT id_decode(%s)", text)
 
 

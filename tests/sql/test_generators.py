@@ -9,7 +9,8 @@ from forms import each_form, spelling_of
 
 ORDERED = each_form("instagram shard=5", "snowflake worker=7", "druuid", "tsid", "tsid node=3")
 ORDERED += each_form("uuid7", "ulid", "ksuid", "pushid", "typeid prefix=user")
-ORDERED += ["ulid order=plus1", "uuid7 max_drift=1s"]
+ORDERED += ["ulid order=plus1", "uuid7 max_drift=1s", "xray form=uuid"]
+ORDERED += ["uuid7 form=base57", "ksuid prefix=evt", "uuid7 prefix=user", "tsid prefix=t node=1"]
 UNORDERED = ["uuid7 order=none", "ulid order=none"]
 
 
@@ -30,7 +31,7 @@ def test_the_library_reads_new_ids_as_made_now(db, spec):
     ids = draw(db, 200)
     after = clock_ms(db)
     matches = inspect(spec, ids)
-    tick = 1000 if spec.startswith("ksuid") else 1
+    tick = 1000 if spec.startswith(("ksuid", "xray")) else 1
     assert len(set(ids)) == len(matches) == 200
     assert all(before - tick <= match["unix_ms"] <= after + 1 for match in matches)
     if spec in ORDERED:

@@ -50,6 +50,16 @@ def test_any_schema_name_stays_a_name(db, schema, conforming):
     [
         (["uuid4"], "no SQL for uuid4"),
         (["uuid6"], "no SQL for uuid6"),
+        (["tid"], "no SQL for tid"),
+        (["xray", "--column-form", "uuid"], "no SQL for xray with form=text"),
+        (["uuid7 form=guid"], "no SQL for uuid7 with form=guid"),
+        (["uuid7", "--column-form", "guid"], "no SQL for uuid7 with form=guid"),
+        (
+            ["uuid7 form=base58flickr"],
+            "does not sort by time; store the ids with --column-form uuid",
+        ),
+        (["uuid7", "--column-form", "base64url"], "does not sort"),
+        (["instagram form=shortcode"], "does not sort"),
         (["cuid"], "no SQL for cuid"),
         (["snowflake layout=worker:10,timestamp:41,sequence:12"], "start with timestamp"),
         (["typeid", "--column-form", "uuid"], "give the spec a prefix="),

@@ -110,6 +110,7 @@ def test_names_earlier_on_the_search_path_are_never_used(
         ("tsid form=base36", "int"),
         ("ksuid", "int"),
         ("xid", "bytes"),
+        ("uuid7 prefix=user", "base62"),
     ],
 )
 def test_nor_are_they_in_a_conversion(spec: str, form: str) -> None:

@@ -9,14 +9,16 @@ from forms import FORMATS, literal, spell, spelling_of, split_form
 from psycopg import DataError, errors
 
 VECTORS = json.loads((ROOT / "tests/vectors.json").read_text())
+# test_install.py checks that these are refused for a column, and guid altogether.
+UNSORTED = ("base58flickr", "base64url", "shortcode", "guid")
 UNIX_MS = "SELECT extract(epoch FROM id_time(%s)) * 1000"
 TIME = "to_timestamp(%s::bigint / 1000) + %s::int * interval '1 ms'"
 
 
-def rows_by_spec(section):
+def rows_by_spec(section, without=UNSORTED):
     groups = defaultdict(list)
     for row in VECTORS[section]:
-        if row["spec"].split()[0] in FORMATS:
+        if row["spec"].split()[0] in FORMATS and split_form(row["spec"])[2] not in without:
             groups[row["spec"]].append(row)
     assert {spec.split()[0] for spec in groups} == set(FORMATS)
     return pytest.mark.parametrize(("spec", "rows"), groups.items(), ids=list(groups))
@@ -31,8 +33,8 @@ def fits(column_type, spelling):
     return column_type != "bigint" or int(spelling) < 2**63
 
 
-def check_time(db, column_type, form, spelling, unix_ms):
-    if unix_ms is None and not one(db, "SELECT sortid_accepts_any()"):
+def check_time(db, spec, column_type, form, spelling, unix_ms):
+    if unix_ms is None and "typeid" in spec and "accept=any" not in spec:
         with pytest.raises(errors.InvalidParameterValue, match="holds no UUID of version 7"):
             one(db, UNIX_MS, literal(form, spelling))
     elif fits(column_type, spelling):
@@ -46,10 +48,10 @@ def check_time(db, column_type, form, spelling, unix_ms):
 def test_valid(db, spec, rows):
     column_type = install(db, spec)
     for row in rows:
-        check_time(db, column_type, row["form"], row["value"], row["unix_ms"])
+        check_time(db, spec, column_type, row["form"], row["value"], row["unix_ms"])
         # Other spellings are read by sortid only in a text column; elsewhere, by PostgreSQL.
         if column_type.startswith("text"):
-            check_time(db, column_type, row["form"], row["input"], row["unix_ms"])
+            check_time(db, spec, column_type, row["form"], row["input"], row["unix_ms"])
 
 
 @pytest.mark.parametrize(
@@ -57,11 +59,12 @@ def test_valid(db, spec, rows):
 )
 def test_valid_in_each_form(db, name, form):
     rows = [row for row in VECTORS["valid"] if row["spec"] == name]
-    assert len(rows) > 10
-    column_type = install(db, f"{name} form={form}")
+    assert len(rows) > (7 if name == "mastodon" else 10)
+    spec = f"{name} form={form}"
+    column_type = install(db, spec)
     for row in rows:
         spelling = spell(name, form, int(row["hex"], 16))
-        check_time(db, column_type, form, spelling, row["unix_ms"])
+        check_time(db, spec, column_type, form, spelling, row["unix_ms"])
 
 
 def compact_form(spec):
@@ -70,7 +73,7 @@ def compact_form(spec):
     return "text" if (name, form) == ("typeid", "text") and "prefix" not in spec else "bytes"
 
 
-@rows_by_spec("valid")
+@rows_by_spec("valid", without=["guid"])
 def test_valid_ids_are_decoded_and_encoded(db, spec, rows):
     column_form = compact_form(spec)
     install(db, spec, "--column-form", column_form)
@@ -86,21 +89,25 @@ def test_valid_ids_are_decoded_and_encoded(db, spec, rows):
         for spelling in {row["value"], row["input" if shown_type == "text" else "value"]}:
             decoded = one(db, "SELECT id_decode(%s)", literal(row["form"], spelling))
             assert spelling_of(decoded) == stored
-        check_time(db, "bytea", column_form, stored, row["unix_ms"])
+        check_time(db, spec, "bytea", column_form, stored, row["unix_ms"])
 
 
-@rows_by_spec("invalid")
+@rows_by_spec("invalid", without=["guid"])
 def test_invalid(db, spec, rows):
     name, rest, form = split_form(spec)
     # PostgreSQL's own types read " 5" and "+5" before sortid sees them: those rows go in as text.
     if (form == "uuid" and name == "uuid7") or (form == "int" and FORMATS[name][0] == 8):
         spec, form = f"{rest} form=text", "text"
-    column_type = install(db, spec, "--column-form", form)
+    column_type = install(db, spec, "--column-form", "bytes" if form in UNSORTED else form)
+    queries = [
+        "SELECT id_decode(%s)",
+        *([] if form in UNSORTED else [UNIX_MS, "SELECT id_encode(%s)"]),
+    ]
     for row in rows:
         if column_type == "bigint" and row["input"] in ("-0", "-01"):
             assert one(db, "SELECT %s::bigint", row["input"]) == int(row["input"])
             continue
-        for query in (UNIX_MS, "SELECT id_decode(%s)", "SELECT id_encode(%s)"):
+        for query in queries:
             with pytest.raises(DataError):
                 one(db, query, literal(form, row["input"]))
                 pytest.fail(f"{row['input']!r} was read")
@@ -122,7 +129,7 @@ def test_bounds(db, spec, rows):
 def test_an_id_for_a_given_time_lies_within_its_bounds(db, spec, rows):
     column_type = install(db, spec)
     name, _, form = split_form(spec)
-    if name in ("snowflake", "instagram", "discord", "sonyflake") or "node=" in spec:
+    if name in ("snowflake", "instagram", "discord", "sonyflake", "mastodon") or "node=" in spec:
         assert one(db, "SELECT to_regproc('id_at')") is None
         return
     for row in rows:

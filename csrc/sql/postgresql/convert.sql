@@ -42,7 +42,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN
 --if other_prefixed
 --if prefixed
-    {{name sortid_lead_of}}(id, {{width}}) ||
+    {{name sortid_lead_of}}(id, {{body_width}}) ||
 --else
     {{name sortid_lead}}() ||
 --end
@@ -57,7 +57,7 @@ RETURN
     {{name sortid_lead}}(prefix) ||
 --end
 --if prefixed
-    {{side sortid_convert}}({{name sortid_expect}}(id, {{width}}, {{name sortid_lead}}(prefix)));
+    {{side sortid_convert}}({{name sortid_expect}}(id, {{body_width}}, {{name sortid_lead}}(prefix)));
 --else
     {{side sortid_convert}}(id);
 --end

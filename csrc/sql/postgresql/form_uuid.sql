@@ -2,7 +2,12 @@ CREATE OR REPLACE FUNCTION {{side sortid_read}}(id {{type}}) RETURNS bit varying
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 --if text
 --if prefixed
-RETURN {{name sortid_parse_uuid}}({{name sortid_body}}(id, {{width}}));
+RETURN {{name sortid_parse_uuid}}(coalesce({{name sortid_body}}(id, {{body_width}}),
+--if reads_bare_uuid
+    CASE WHEN {{name sortid_accepts_any}}() THEN id END));
+--else
+    NULL));
+--end
 --else
 RETURN {{name sortid_parse_uuid}}(id);
 --end

@@ -23,6 +23,12 @@ DECLARE
         THEN substring(bits FROM {{time_place}} FOR {{time_bits}})::bigint END;
 --end
 BEGIN
+--if last_counter
+    -- The earliest ids are plain counters.
+    IF bits {{<=}} X'{{last_counter}}' THEN
+        RETURN NULL;
+    END IF;
+--end
     IF tick {{<=}} {{last_tick}} THEN
         RETURN {{name sortid_moment}}(tick {{*}} {{tick}} {{+}} {{epoch}});
 --if versioned
