@@ -31,7 +31,7 @@ function(add_c_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-add_c_test(portable vectors.c properties.c order.c steering.c specs.c columns.c)
+add_c_test(portable vectors.c properties.c order.c steering.c specs.c columns.c finding.c)
 add_c_test(statistics)
 add_c_test(internals)
 # Check would otherwise fork once for each of some thousand rows.

@@ -131,6 +131,27 @@ START_TEST(a_child_has_its_own_objectid_bytes) {
 }
 END_TEST
 
+START_TEST(a_child_never_has_its_parents_clock_id) {
+    enum { EACH = 3000 };
+    sortid_scheme *scheme = live_scheme("tid");
+    id_key(*keys)[EACH] = shared_memory(2 * sizeof *keys);
+    EXPECT(fill(scheme, SORTID_NOW, keys[0], 1), "no id");
+    pid_t child = fill_in_child(_i, scheme, SORTID_NOW, keys[1], EACH);
+    EXPECT(fill(scheme, SORTID_NOW, keys[0] + 1, EACH - 1), "no id");
+    expect_success(child, scheme);
+    unsigned clock_ids[2];
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < EACH; i++) {
+            unsigned clock_id = (keys[side][i].bytes[6] & 3U) << 8 | keys[side][i].bytes[7];
+            EXPECT(i == 0 || clock_id == clock_ids[side], "the clock id changed within a process");
+            clock_ids[side] = clock_id;
+        }
+    }
+    EXPECT(clock_ids[0] != clock_ids[1], "the clock id is inherited");
+    sortid_scheme_free(scheme);
+}
+END_TEST
+
 /* Too few values are left to chance, so the child is refused. */
 START_TEST(a_child_gets_no_uuid2_of_its_parents_node_and_tick) {
     sortid_scheme *scheme = live_scheme("uuid2 node=5");
@@ -181,6 +202,7 @@ void add_fork_tests(Suite *suite) {
     tcase_add_loop_test(tests, children_of_an_unused_scheme_share_one_sequence, 0, 2 * WAYS);
     tcase_add_loop_test(tests, a_child_gets_no_uuid2_of_its_parents_node_and_tick, 0, WAYS);
     tcase_add_loop_test(tests, a_child_has_its_own_objectid_bytes, 0, WAYS);
+    tcase_add_loop_test(tests, a_child_never_has_its_parents_clock_id, 0, WAYS);
     tcase_add_loop_test(tests, a_fork_during_another_threads_call_leaves_no_lock_behind, 0,
                         LENGTH(busy_specs) * WAYS);
 }

@@ -43,6 +43,18 @@ static void expect_rising(const sortid_scheme *scheme, sortid_id *last, size_t c
     }
 }
 
+/* Without a wait, these would end a twentieth of a second ahead of the clock. */
+START_TEST(a_burst_of_tids_keeps_to_the_clock) {
+    sortid_scheme *scheme = live_scheme("tid"), *clock = live_scheme("ulid order=none");
+    sortid_id last = next_id(scheme);
+    expect_rising(scheme, &last, 50000);
+    sortid_id now = next_id(clock);
+    EXPECT(time_of_id(scheme, &last) <= time_of_id(clock, &now) + MS(2), "the ids ran ahead");
+    sortid_scheme_free(scheme);
+    sortid_scheme_free(clock);
+}
+END_TEST
+
 START_TEST(a_step_back_of_one_tick_keeps_order) {
     sortid_scheme *scheme = testing_scheme(ordered_specs[_i], SOME_TIME, 1);
     sortid_id last = next_id(scheme);
@@ -206,4 +218,5 @@ void add_order_tests(Suite *suite) {
     tcase_add_loop_test(tests, given_times_leave_the_live_order_alone, 0, random);
     tcase_add_loop_test(tests, given_times_never_meet_live_ids_or_each_other, 0, random);
     tcase_add_loop_test(tests, no_id_comes_after_the_last_tick, 0, ordered + 1);
+    tcase_add_test(tests, a_burst_of_tids_keeps_to_the_clock);
 }

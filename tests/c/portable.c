@@ -15,4 +15,5 @@ void add_tests(Suite *suite) {
     add_steering_tests(suite);
     add_spec_tests(suite);
     add_column_tests(suite);
+    add_finding_tests(suite);
 }

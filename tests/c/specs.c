@@ -3,8 +3,6 @@
 
 #include "support.h"
 
-#define TEXT(literal) literal, sizeof(literal) - 1
-
 /* The first release's layout, which programs built against its header still allocate. */
 _Static_assert(sizeof(sortid_error) == 512 && _Alignof(sortid_error) == 4, "sortid_error");
 _Static_assert(offsetof(sortid_error, message) == 4, "sortid_error");

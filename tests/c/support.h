@@ -13,6 +13,7 @@
 #define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MS(count) (SORTID_MILLISECOND * (sortid_time)(count))
 #define SOME_TIME MS(1700000000000)
+#define TEXT(literal) literal, sizeof(literal) - 1
 
 /* ck_assert records each success in a file, which is too slow for millions of them. */
 #define EXPECT(condition, ...)                                                                     \
@@ -36,6 +37,7 @@ void add_order_tests(Suite *suite);
 void add_steering_tests(Suite *suite);
 void add_spec_tests(Suite *suite);
 void add_column_tests(Suite *suite);
+void add_finding_tests(Suite *suite);
 void add_thread_tests(Suite *suite);
 void add_fork_tests(Suite *suite);
 void add_restoring_tests(Suite *suite);

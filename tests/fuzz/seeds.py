@@ -19,6 +19,7 @@ corpora = {
     "spec": [row["spec"] for row in rows if "spec" in row],
     "parse": [f"{r['spec']}\n{r.get('to', '')}\n{last_line(r)}" for r in rows if "spec" in r],
     "identify": [row["input"] for row in rows if "input" in row],
+    "find": [row["input"] for row in vectors["find"] + vectors["identify"]],
     "time": ["2024-02-29", "1969-12-31T23:59:59.9999999+01:30", "+010889-08-02 05:31Z", "-17ms"],
 }
 seeds = {target: {text.encode() for text in texts} for target, texts in corpora.items()}

@@ -39,7 +39,7 @@ static bool read_128_bits(search *in, const binary *found) {
     bool is_dated_uuid = out->count > 0;
     if (version != 7)
         add_reading(in, "ulid", found->bits, true, NULL);
-    if (!is_dated_uuid)
+    if (!is_dated_uuid && (found->is_marked || found->is_wanted))
         binary_add_swapped(in, found->bits);
     size_t dated = out->count;
     /* One hash in eight has a version by chance. */
@@ -69,6 +69,8 @@ static verdict take_binary(search *in, const binary *found) {
         char text[24];
         out->count = sortid_identify(text, radix_spell_decimal(found->bits.low, text), in->now,
                                      out->readings);
+        if (out->count && !out->readings->plausible && !expects_an_id(in))
+            return UNDECIDED;
     } else if (found->size > 8 && found->is_wanted) {
         add_reading(in, found->size == 12 ? "objectid" : "ksuid", found->bits, true, NULL);
         certain = expects_an_id(in) && found->is_marked;

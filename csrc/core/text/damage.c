@@ -12,7 +12,7 @@ static size_t float_end(const search *in, size_t start, size_t magnitude) {
            whole = run_end(in, at, LONGEST_FLOAT, is_digit) - at;
     size_t end = at + whole;
     bool has_fraction = is_one_of(byte_at(in, end), ".,") && is_digit(byte_at(in, end + 1));
-    if (whole == 0)
+    if (whole == 0 || (magnitude && in->text[at] == '0'))
         return start;
     if (has_fraction)
         end = run_end(in, end + 1, LONGEST_FLOAT, is_digit);
@@ -101,9 +101,9 @@ static size_t near_uuid_end(const search *in, size_t start) {
 static const sortid_scheme *nearly_fitting(const search *in, span *piece) {
     const sortid_scheme *scheme = in->scheme;
     size_t len = span_length(*piece), end = near_uuid_end(in, piece->start);
-    if (end > piece->start && (!scheme || scheme->info.byte_size == 16)) {
+    if (end > piece->start && (!scheme || scheme->codec == &uuid_codec)) {
         piece->end = end;
-        return scheme ? scheme : scheme_for_uuid(0);
+        return scheme_for_uuid(0);
     }
     if (len < 12 || len > 40)
         return NULL;
@@ -120,9 +120,14 @@ static const sortid_scheme *nearly_fitting(const search *in, span *piece) {
     if (!scheme->info.text_width ||
         !is_near(len, scheme->info.text_width - scheme->info.prefix_width))
         return NULL;
-    if (scheme_has_trait(scheme, SORTID_PREFIXED))
-        piece->start = prefix_before(in, piece->start);
-    return scheme;
+    if (!scheme->info.prefix_width)
+        return scheme;
+    /* Under another prefix it is another kind of id, and no damaged one. */
+    size_t start = prefix_before(in, piece->start);
+    bool has_own_prefix = piece->start - start == scheme->info.prefix_width &&
+                          memcmp(in->text + start, scheme->prefix, scheme->prefix_len) == 0;
+    piece->start = start;
+    return has_own_prefix ? scheme : NULL;
 }
 
 verdict damage_find(search *in, span piece) {

@@ -32,8 +32,18 @@ static verdict find_at(search *in, span piece) {
     DECIDE(link_find(in, piece));
     DECIDE(binary_find(in, piece));
     DECIDE(in->scheme ? given_scheme_find(in, piece) : shape_find(in, piece));
-    DECIDE(number_find(in, piece));
-    return in->flags & SORTID_FIND_DAMAGED ? damage_find(in, piece) : UNDECIDED;
+    return number_find(in, piece);
+}
+
+/* A backslash or a percent sign may only look like an escape, so the piece is tried both ways. */
+static bool find_in_piece(search *in, span piece) {
+    span unescaped = {(size_t)greatest(piece.start, in->word), piece.end};
+    verdict first = find_at(in, unescaped);
+    if (first == UNDECIDED && unescaped.start > piece.start)
+        first = find_at(in, piece);
+    if (first == UNDECIDED && (in->flags & SORTID_FIND_DAMAGED))
+        first = damage_find(in, unescaped);
+    return first == FOUND;
 }
 
 #if defined(HAS_128) && defined(__SSE2__)
@@ -112,12 +122,10 @@ bool search_run(search *in) {
     if (is_alphanumeric(byte_at(in, at - 1)))
         at = piece_end(in, at);
     while ((at = next_word(in, at)) < in->len) {
-        size_t tail = escape_tail(in, at), end = piece_end(in, at);
-        in->word = at + tail;
-        if (tail && find_at(in, (span){in->word, end}) == FOUND)
-            return true;
-        for (; is_word_part(byte_at(in, at)); end = piece_end(in, at)) {
-            if (find_at(in, (span){at, end}) == FOUND)
+        in->word = at + escape_tail(in, at);
+        while (is_word_part(byte_at(in, at))) {
+            size_t end = piece_end(in, at);
+            if (find_in_piece(in, (span){at, end}))
                 return true;
             at = end + is_word_part(byte_at(in, end));
         }

@@ -57,7 +57,7 @@ static verdict find_body(search *in, span body, bool may_have_prefix) {
     text_shape shape = shape_of(in->text + body.start, len);
     bool has_both_cases = shape.lower && shape.upper;
     label key = label_before(in, where.start);
-    if (key.kind == LABEL_HASH || (has_both_cases && lies_in_base64(in, where)))
+    if (key.kind == LABEL_HASH || (has_both_cases && company_of(in, where) == COMPANY_BASE64))
         return UNDECIDED;
     bool is_wordy = has_both_cases ? shape_is_wordy(in->text + body.start, len)
                                    : shape.digits == 0 || shape.digits == len;

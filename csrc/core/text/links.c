@@ -12,14 +12,17 @@
  * one only after a point. The first row that fits decides. */
 static const struct link_rule {
     const char *hosts, *paths, *spec;
+    const char *mark; /* for any host: a part of the paths, which is quicker to look for */
 } link_rules[] = {
     {"twitter.com x.com fxtwitter.com vxtwitter.com fixupx.com", "*/status/ */statuses/ */tweets/",
-     "snowflake"},
-    {"discord.com discordapp.com discordapp.net", "*/", "discord"},
-    {"instagram.com instagr.am", "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC},
-    {"bsky.app", "/profile/?/?/", "tid"},
-    {NULL, "*at://?/?/ *app.bsky.?/", "tid"},
-    {NULL, "*/@?/ */users/?/statuses/ */web/statuses/ */api/v1/statuses/", "mastodon"},
+     "snowflake", NULL},
+    {"discord.com discordapp.com discordapp.net", "*/", "discord", NULL},
+    {"instagram.com instagr.am", "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC, NULL},
+    {"bsky.app", "/profile/?/?/", "tid", NULL},
+    {NULL, "*at://?/?/", "tid", "at://"},
+    {NULL, "*app.bsky.?/", "tid", "app.bsky."},
+    {NULL, "*/@?/", "mastodon", "/@"},
+    {NULL, "*/users/?/statuses/ */web/statuses/ */api/v1/statuses/", "mastodon", "/statuses/"},
 };
 
 #define MENTIONS "*<@ *<@! *<@& *<# *<:?: *<a:?:"
@@ -51,19 +54,21 @@ static bool fits_any(const char *patterns, const char *text) {
     return false;
 }
 
-/* The path after one of the hosts, or NULL. */
-static const char *path_after(const char *hosts, const char *link) {
-    for (const char *slash = strchr(link, '/'); slash; slash = strchr(slash + 1, '/')) {
-        if (strstr(slash, "://"))
-            continue;
-        for (const char *host = hosts; host; host = next_listed(host)) {
-            size_t len = strcspn(host, " "), room = (size_t)(slash - link);
-            if (len <= room && memcmp(slash - len, host, len) == 0 &&
-                (len == room || !is_word_part(*(slash - len - 1))))
-                return slash;
-        }
+/* The slash that ends the host of the last link in a text, or NULL. */
+static const char *path_of(const char *text) {
+    for (const char *later; (later = strstr(text, "://"));)
+        text = later + 3;
+    return strchr(text, '/');
+}
+
+static bool host_is_listed(const char *hosts, const char *text, const char *path) {
+    for (; hosts; hosts = next_listed(hosts)) {
+        size_t len = strcspn(hosts, " "), room = (size_t)(path - text);
+        if (len <= room && memcmp(path - len, hosts, len) == 0 &&
+            (len == room || !is_word_part(*(path - len - 1))))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 /* Takes one character from `*at`, undoing the escapes of URLs, JSON and HTML. */
@@ -110,13 +115,11 @@ static const char *spec_of_link(const search *in, span piece) {
     lead[len] = '\0';
     if (len == 0 || lead[len - 1] != '/')
         return ends_mention && fits_any(MENTIONS, lead) ? "discord" : NULL;
-    /* Every link that counts has a point or an at sign. */
-    if (!strpbrk(lead, ".@") && !strstr(lead, "/statuses/"))
-        return NULL;
-    for (const struct link_rule *rule = link_rules; rule < link_rules + LENGTH_OF(link_rules);
-         rule++) {
-        const char *path = rule->hosts ? path_after(rule->hosts, lead) : lead;
-        if (path && fits_any(rule->paths, path))
+    const char *path = path_of(lead);
+    for (size_t i = 0; path && i < LENGTH_OF(link_rules); i++) {
+        const struct link_rule *rule = &link_rules[i];
+        if (rule->hosts ? host_is_listed(rule->hosts, lead, path) && fits_any(rule->paths, path)
+                        : strstr(lead, rule->mark) && fits_any(rule->paths, lead))
             return rule->spec;
     }
     return NULL;
@@ -135,6 +138,9 @@ verdict link_find(search *in, span piece) {
     span word = {piece.start, run_end(in, piece.end, 12, is_word_part)};
     bool is_number = span_length(piece) && run_end(in, piece.start, 20, is_digit) == piece.end;
     if (!is_number && span_length(piece) != 13 && (span_length(word) < 9 || span_length(word) > 11))
+        return UNDECIDED;
+    /* A short number can only be an early tweet, after status/ or statuses/. */
+    if (is_number && span_length(word) < 9 && byte_at(in, piece.start - 2) != 's')
         return UNDECIDED;
     const char *spec = spec_of_link(in, piece);
     const sortid_scheme *named = spec ? identify_scheme(spec) : NULL;

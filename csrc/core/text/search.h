@@ -135,6 +135,8 @@ INTERNAL bool shape_is_wordy(const char *text, size_t len);
 
 typedef enum label_kind { LABEL_OTHER, LABEL_ID, LABEL_TIME, LABEL_HASH, LABEL_AMOUNT } label_kind;
 
+typedef enum company { COMPANY_PLAIN, COMPANY_DOUBTFUL, COMPANY_BASE64 } company;
+
 /* The key, function name or word before an id. */
 typedef struct label {
     label_kind kind;
@@ -149,4 +151,4 @@ INTERNAL size_t prefix_before(const search *in, size_t start);
 /* Whether it is what sortid_find_one was given, or its line has no other letter or digit. */
 INTERNAL bool stands_alone(const search *in, span where);
 /* Whether it is a stretch of some longer random text in base 64. */
-INTERNAL bool lies_in_base64(const search *in, span where);
+INTERNAL company company_of(const search *in, span where);

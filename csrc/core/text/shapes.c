@@ -84,7 +84,8 @@ static bool is_convincing(const search *in, span where, const text_shape *shape)
     if (scheme_has_trait(first->scheme, SORTID_MIXED_CASE))
         return shape->changes >= 7 && shape->lower >= 2 && shape->upper >= 2 &&
                !shape_is_wordy(in->text + where.start, shape->len);
-    return shape->digits >= (first->scheme->info.bits ? 2U : 3U) && !is_all_hex(in, where);
+    return shape->digits >= 2 && (shape->digits > 2 || shape->changes >= 3) &&
+           !is_all_hex(in, where);
 }
 
 /* As in ObjectId("…") and ksuid=…. That reading goes first. */
@@ -106,6 +107,14 @@ static bool label_names_a_reading(const search *in, const label *key) {
     return false;
 }
 
+/* A name from a program, or a shortened hash. */
+static bool looks_ordinary(const search *in, span where, const text_shape *shape) {
+    if (shape->lower && shape->upper)
+        return shape->changes * 5 < shape->len * 2 ||
+               shape_is_wordy(in->text + where.start, shape->len);
+    return in->out->readings->scheme->codec != &hex_codec && is_all_hex(in, where);
+}
+
 static verdict find_token(search *in, span where) {
     const char *text = in->text + where.start;
     const sortid_match *first = in->out->readings;
@@ -118,17 +127,19 @@ static verdict find_token(search *in, span where) {
     if (where.start == in->meant.start && where.end == in->meant.end)
         return search_take(in, where, first->distinctive);
     label key = label_before(in, where.start);
-    if (has_both_cases && lies_in_base64(in, where))
+    company around = has_both_cases ? company_of(in, where) : COMPANY_PLAIN;
+    if (around == COMPANY_BASE64 ||
+        (key.kind == LABEL_HASH && (!convincing || is_all_hex(in, where))))
         return UNDECIDED;
-    if (key.kind == LABEL_HASH)
-        return convincing && !is_all_hex(in, where) ? search_take(in, where, false) : UNDECIDED;
-    if (convincing || (key.kind == LABEL_ID && label_names_a_reading(in, &key)))
+    if (convincing)
+        return search_take(in, where, key.kind != LABEL_HASH && around == COMPANY_PLAIN);
+    if (key.kind == LABEL_ID && label_names_a_reading(in, &key))
         return search_take(in, where, true);
-    if (wants_only_dated(in) || (has_both_cases && shape_is_wordy(text, shape.len)))
+    if (wants_only_dated(in) || looks_ordinary(in, where, &shape))
         return UNDECIDED;
     bool is_rare = first->distinctive ? shape.len >= 24
-                                      : shape.len == 13 && first->scheme->codec != &base36_codec &&
-                                            !is_all_hex(in, where);
+                                      : is_named(first, "tid") || (is_named(first, "tsid") &&
+                                                                   text[0] == '0' && !shape.lower);
     if (is_rare || key.kind == LABEL_ID || stands_alone(in, where))
         return search_take(in, where, false);
     return UNDECIDED;
@@ -142,7 +153,6 @@ static verdict find_word(search *in, size_t start) {
     if (width && (first == '1' ? second == '-' : is_upper(second)) && width <= in->len - start &&
         !is_alphanumeric(byte_at(in, start + width))) {
         span where = {start, start + width};
-        /* An X-Ray id ends in what could pass for an ObjectId, so it is always taken. */
         if (first == '1' && identify_span(in, where))
             return search_take(in, where, in->out->readings->distinctive);
         if (first == '-')
@@ -164,10 +174,11 @@ verdict shape_find(search *in, span piece) {
         DECIDE(find_typeid(in, piece));
     if (len != 13 && (len < 20 || len > 27))
         return UNDECIDED;
-    /* Digits alone are a number, or rarely an ObjectId. */
-    if (len != 24 &&
-        run_end(in, piece.start, 21, is_digit) >= piece.start + least(len, SHORTEST_NUMBER) &&
-        len < 24)
+    /* Digits alone are a number, and the end of an X-Ray id is no ObjectId. */
+    if (len < 24 ? run_end(in, piece.start, SHORTEST_NUMBER, is_digit) ==
+                       piece.start + least(len, SHORTEST_NUMBER)
+                 : len == 24 && byte_at(in, piece.start - 1) == '-' &&
+                       byte_at(in, piece.start - 10) == '-' && byte_at(in, piece.start - 11) == '1')
         return UNDECIDED;
     return find_token(in, piece);
 }

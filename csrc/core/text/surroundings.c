@@ -10,14 +10,16 @@
 #define ID_WORDS                                                                                   \
     " id ids oid uuid guid ulid ksuid xid tid tsid cuid nanoid objectid typeid pk rkey "
 #define TIME_WORDS                                                                                 \
-    " ts time timestamp date datetime epoch ns nano nanos nanoseconds us micros ms millis mtime "  \
-    "ctime atime uptime duration elapsed expires deadline "
+    " ts time timestamp date datetime epoch mtime ctime atime uptime duration elapsed expires "    \
+    "deadline "
+#define UNIT_WORDS " ns nano nanos nanoseconds us micros ms millis "
 #define HASH_WORDS                                                                                 \
-    " sha md hash etag checksum sum digest commit integrity trace traceid traceparent span "       \
-    "spanid fingerprint signature revision changeset "
+    " sha hash etag checksum digest integrity fingerprint signature revision changeset traceid "   \
+    "traceparent spanid "
+/* Even the ids of these are hashes. */
+#define HASH_ID_WORDS " trace span commit "
 #define AMOUNT_WORDS                                                                               \
-    " limit max min size bytes count total amount offset seed card pan iban account phone "        \
-    "tracking "
+    " limit max min size bytes count total amount offset seed card pan iban phone tracking "
 
 static bool is_listed(const char *list, const char *word, size_t len) {
     char spaced[sizeof(label){0}.name + 2] = " ";
@@ -43,13 +45,15 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
         bool is_last = words++ == 0;
         if (is_last && is_listed(ID_WORDS, word, size))
             kind = LABEL_ID;
-        else if (is_listed(HASH_WORDS, word, size) &&
-                 (kind != LABEL_ID || word[0] == 't' || word[1] == 'p' || word[0] == 'c'))
+        else if (is_listed(HASH_ID_WORDS, word, size))
             return LABEL_HASH;
         else if (kind == LABEL_ID)
             return kind;
+        else if (is_listed(HASH_WORDS, word, size) || strncmp(word, "md5", 3) == 0)
+            return LABEL_HASH;
         else if (is_listed(TIME_WORDS, word, size) ||
-                 (is_last && start > 0 && is_listed(" at ", word, size)))
+                 (is_last && (is_listed(UNIT_WORDS, word, size) ||
+                              (start > 0 && is_listed(" at ", word, size)))))
             return LABEL_TIME;
         else if (is_listed(AMOUNT_WORDS, word, size))
             return LABEL_AMOUNT;
@@ -66,7 +70,8 @@ label label_before(const search *in, size_t start) {
     size_t len = 0;
     while (len < sizeof found.name - 1 && is_word_part(byte_at(in, end - len - 1)))
         len++;
-    if (len == 0)
+    /* What starts with a digit is an earlier value, such as 5ms. */
+    if (len == 0 || is_digit(in->text[end - len]))
         return found;
     const char *name = in->text + end - len;
     for (size_t i = 0; i < len; i++)
@@ -163,20 +168,21 @@ bool stands_alone(const search *in, span where) {
             line_is_bare_from(in, where.end, 1));
 }
 
-/* Counts the bytes beside an id that look random. Another id of the same length does not count. */
-static size_t noise_beside(const search *in, size_t at, size_t step, size_t id_len) {
+/* Counts the bytes beside an id that look random, and moves `*at` past all that base 64 could hold.
+ * Another KSUID does not count. */
+static size_t noise_beside(const search *in, size_t *at, size_t step, size_t id_len) {
     size_t noise = 0;
-    for (size_t seen = 0; seen < BASE64_REACH && is_one_of(byte_at(in, at), "+/-_");) {
-        bool after_plus = in->text[at] == '+';
+    for (size_t seen = 0; seen < BASE64_REACH && is_one_of(byte_at(in, *at), "+/-_");) {
+        bool after_plus = in->text[*at] == '+';
         size_t len = 0;
-        for (at += step; len < BASE64_REACH && is_alphanumeric(byte_at(in, at)); at += step)
+        for (*at += step; len < BASE64_REACH && is_alphanumeric(byte_at(in, *at)); *at += step)
             len++;
         seen += len + 1;
-        if (len == id_len)
+        const char *piece = in->text + (step == 1 ? *at - len : *at + 1);
+        if (len == id_len && piece[0] <= '3')
             continue;
-        const char *piece = in->text + (step == 1 ? at - len : at + 1);
         text_shape shape = shape_of(piece, len);
-        if ((shape.lower && shape.upper && shape.changes * 3 >= len &&
+        if ((shape.lower && shape.upper && shape.changes * 4 >= len &&
              !shape_is_wordy(piece, len)) ||
             (after_plus && shape.lower != len))
             noise += len + 1;
@@ -184,15 +190,12 @@ static size_t noise_beside(const search *in, size_t at, size_t step, size_t id_l
     return noise;
 }
 
-bool lies_in_base64(const search *in, span where) {
-    size_t end = where.end;
-    while (end - where.end < BASE64_REACH &&
-           (is_alphanumeric(byte_at(in, end)) || is_one_of(byte_at(in, end), "+/")))
-        end++;
+company company_of(const search *in, span where) {
+    size_t before = where.start - 1, after = where.end, len = span_length(where);
+    size_t noise = noise_beside(in, &before, SIZE_MAX, len) + noise_beside(in, &after, 1, len);
     /* Padding, unlike the sign in key=value, has nothing after it. */
-    if (byte_at(in, end) == '=' && !is_word_part(byte_at(in, end + 1)))
-        return true;
-    return noise_beside(in, where.start - 1, SIZE_MAX, span_length(where)) +
-               noise_beside(in, where.end, 1, span_length(where)) >=
-           8;
+    if (noise >= 10 || (byte_at(in, after) == '=' && !is_word_part(byte_at(in, after + 1))) ||
+        (after - before - 1 > len && label_before(in, before + 1).kind == LABEL_HASH))
+        return COMPANY_BASE64;
+    return noise >= 4 ? COMPANY_DOUBTFUL : COMPANY_PLAIN;
 }
