@@ -59,18 +59,18 @@ static inline void exercise(const sortid_scheme *scheme, const sortid_id *id) {
 typedef struct {
     const char *text;
     size_t length;
-} span;
+} input_part;
 
-static inline span take_line(span *rest) {
+static inline input_part take_line(input_part *rest) {
     const char *end = memchr(rest->text, '\n', rest->length);
-    span line = {rest->text, end ? (size_t)(end - rest->text) : rest->length};
+    input_part line = {rest->text, end ? (size_t)(end - rest->text) : rest->length};
     size_t used = line.length + (end != NULL);
-    *rest = (span){rest->text + used, rest->length - used};
+    *rest = (input_part){rest->text + used, rest->length - used};
     return line;
 }
 
 /* A testing scheme, which touches no file whatever the spec says. NULL for a bad spec. */
-static inline sortid_scheme *scheme_from(span spec) {
+static inline sortid_scheme *scheme_from(input_part spec) {
     sortid_scheme *scheme;
     return succeeded(sortid_testing_new(spec.text, spec.length, SOME_TIME, 1, &scheme, &why))
                ? scheme

@@ -8,7 +8,7 @@
 
 static char answer[1 << 16], sent[1024];
 
-static size_t take_answer(span *rest) {
+static size_t take_answer(input_part *rest) {
     size_t length = 0;
     for (; rest->length && length < sizeof answer - sizeof sent; rest->length--, rest->text++) {
         if (*rest->text == '\1')
@@ -21,7 +21,7 @@ static size_t take_answer(span *rest) {
             break;
     }
     if (rest->length)
-        *rest = (span){rest->text + 1, rest->length - 1};
+        *rest = (input_part){rest->text + 1, rest->length - 1};
     answer[length] = '\0';
     return length;
 }
@@ -42,7 +42,7 @@ static void check_swap(const sortid_lease_task *task, sortid_store store) {
 }
 
 /* Returns whether the lease has been told that a swap went through. */
-static bool converse(sortid_lease *lease, sortid_store store, span *rest) {
+static bool converse(sortid_lease *lease, sortid_store store, input_part *rest) {
     bool has_swapped = false;
     while (rest->length) {
         const sortid_lease_task *task = sortid_lease_next(lease);
@@ -70,7 +70,7 @@ static bool converse(sortid_lease *lease, sortid_store store, span *rest) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char spec[] = "snowflake layout=timestamp:41,worker:2,sequence:12 worker=lease";
-    span rest = {(const char *)data, size};
+    input_part rest = {(const char *)data, size};
     take_answer(&rest);
     sortid_store store = (sortid_store)(*answer & 3);
     const char *schema = store == SORTID_STORE_POSTGRESQL && *answer & 4 ? "public" : "";

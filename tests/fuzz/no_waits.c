@@ -14,8 +14,8 @@ int msync(void *address, size_t size, int flags) {
     return 0;
 }
 
-int nanosleep(const struct timespec *span, struct timespec *rest) {
-    (void)span, (void)rest;
+int nanosleep(const struct timespec *input_part, struct timespec *rest) {
+    (void)input_part, (void)rest;
     return 0;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,7 +1,7 @@
 /* Input: a spec, a second spec to convert to, and an id or a list of fields, a line each. */
 #include "fuzz.h"
 
-static void convert(const sortid_scheme *from, const sortid_id *id, span target) {
+static void convert(const sortid_scheme *from, const sortid_id *id, input_part target) {
     sortid_scheme *to = scheme_from(target);
     sortid_id converted, back;
     if (to && succeeded(sortid_convert(from, id, to, &converted, &why))) {
@@ -16,11 +16,11 @@ static void convert(const sortid_scheme *from, const sortid_id *id, span target)
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    span input = {(const char *)data, size};
+    input_part input = {(const char *)data, size};
     sortid_scheme *scheme = scheme_from(take_line(&input));
     if (!scheme)
         return 0;
-    span target = take_line(&input);
+    input_part target = take_line(&input);
     sortid_id id;
     bool is_valid = sortid_parse(scheme, input.text, input.length, &id, NULL) == SORTID_OK;
     REQUIRE(is_valid == succeeded(sortid_parse(scheme, input.text, input.length, &id, &why)));

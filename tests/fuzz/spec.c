@@ -19,7 +19,7 @@ static void add_as_value(const char *text, size_t size) {
     char spec[SORTID_SPEC_SIZE], back[SORTID_SPEC_SIZE];
     if (!succeeded(sortid_spec_add("ticket", 6, "name", 4, text, size, 0, spec, sizeof spec, &why)))
         return;
-    sortid_scheme *scheme = scheme_from((span){spec, strlen(spec)});
+    sortid_scheme *scheme = scheme_from((input_part){spec, strlen(spec)});
     REQUIRE((scheme != NULL) == (size >= 1 && size <= 64));
     if (scheme && sortid_spec_get(scheme, "name", 4, back, sizeof back))
         REQUIRE(strlen(back) == size && memcmp(back, text, size) == 0);
@@ -35,10 +35,10 @@ static void follow_advice(const sortid_scheme *scheme) {
     REQUIRE(column.fault == SORTID_COLUMN_SOUND);
     const char *form = sortid_form_name(column.better_form);
     sortid_scheme *portable =
-        scheme_from((span){spec, sortid_spec_portable(scheme, spec, sizeof spec)});
+        scheme_from((input_part){spec, sortid_spec_portable(scheme, spec, sizeof spec)});
     REQUIRE(portable && succeeded(sortid_spec_set(portable, "form", 4, form, strlen(form), spec,
                                                   sizeof spec, &why)));
-    sortid_scheme *stored = scheme_from((span){spec, strlen(spec)});
+    sortid_scheme *stored = scheme_from((input_part){spec, strlen(spec)});
     REQUIRE(stored && sortid_scheme_info(stored)->form == column.better_form);
     sortid_scheme_free(stored);
     sortid_scheme_free(portable);
@@ -48,11 +48,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sortid_option options[SORTID_OPTIONS_MAX];
     size_t option_count = sortid_spec_options((const char *)data, size, options);
     add_as_value((const char *)data, size);
-    sortid_scheme *scheme = scheme_from((span){(const char *)data, size});
+    sortid_scheme *scheme = scheme_from((input_part){(const char *)data, size});
     if (!scheme)
         return 0;
     const sortid_info *info = sortid_scheme_info(scheme);
-    sortid_scheme *again = scheme_from((span){info->spec, strlen(info->spec)});
+    sortid_scheme *again = scheme_from((input_part){info->spec, strlen(info->spec)});
     REQUIRE(again);
     const sortid_info *same = sortid_scheme_info(again);
     REQUIRE(strcmp(info->spec, same->spec) == 0 && strcmp(info->identity, same->identity) == 0 &&
