@@ -54,8 +54,8 @@ test("all that a page downloads for the package is under 64 KB gzipped", async (
     output.map(({ type }) => type),
     ["chunk"],
   );
-  const { hex } = (await import(path.join(PACKAGE, "node/wasm/core-packed.js"))).default;
-  assert.ok(output[0].code.includes(hex));
+  const { lzma } = (await import(path.join(PACKAGE, "node/wasm/core-packed.js"))).default;
+  assert.ok(output[0].code.includes(lzma));
 
   const bundle = gzipSync(output[0].code).length;
   const module = gzipSync(fs.readFileSync(path.join(PACKAGE, "node/wasm/core.wasm"))).length;

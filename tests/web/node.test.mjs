@@ -55,17 +55,17 @@ test("sortid/lease bundles where no driver is installed", async () => {
 });
 
 test("the packed module is core.wasm", () => {
-  const { hex } = requireInApp(path.join(PACKAGE, "node/wasm/core-packed.js"));
-  assert.ok(fs.readFileSync(path.join(PACKAGE, "node/wasm/core.wasm"), "hex") === hex);
+  const { unpackCore } = requireInApp(path.join(PACKAGE, "node/wasm/unpack.js"));
+  assert.ok(fs.readFileSync(path.join(PACKAGE, "node/wasm/core.wasm")).equals(unpackCore()));
 });
 
 test("the module imports nothing from WASI, and libc's notice goes wherever it does", () => {
   const read = (file) => fs.readFileSync(path.resolve(PACKAGE, "node/wasm", file));
   const packed = ["core-packed.js", "node-packed.js"];
-  const imports = packed.flatMap((file) => {
-    const { hex } = requireInApp(path.join(PACKAGE, "node/wasm", file));
-    return WebAssembly.Module.imports(new WebAssembly.Module(Buffer.from(hex, "hex")));
-  });
+  const { hex } = requireInApp(path.join(PACKAGE, "node/wasm/node-packed.js"));
+  const imports = [read("core.wasm"), Buffer.from(hex, "hex")].flatMap((bytes) =>
+    WebAssembly.Module.imports(new WebAssembly.Module(bytes)),
+  );
   assert.deepEqual(new Set(imports.map(({ module }) => module)), new Set(["host"]));
   for (const file of ["NOTICE", ...packed, process.env.SORTID_INSPECTOR]) {
     assert.ok(read(file).includes("Rich Felker"), file);
@@ -113,6 +113,12 @@ test("with state=none, schemes share one sequence and wait out a full tick", () 
   assert.ok(ids.every((id, i) => i === 0 || id > ids[i - 1]));
   assert.ok(one.unixMs(ids.at(-1)) <= Date.now());
   assert.deepEqual(sortid.scheme("ticket state=none").many(3), [1n, 2n, 3n]);
+});
+
+test("tids outrun a clock of whole milliseconds, and stay in order", () => {
+  const ids = [...sortid.tid.many(20_000), ...Array.from({ length: 5000 }, () => sortid.tid())];
+  assert.ok(ids.every((id, i) => i === 0 || id > ids[i - 1]));
+  assert.ok(sortid.tid.unixMs(ids.at(-1)) <= Date.now());
 });
 
 test("a worker thread may not count a sequence of its own", async () => {
@@ -163,9 +169,11 @@ test("every message of the vector file is the addon's", () => {
 test("a seed gives the addon's ids, in every scheme and form", () => {
   const settings = { snowflake: "worker=1", instagram: "shard=1", sonyflake: "machine=1" };
   const names = Object.keys(sortid).filter((name) => sortid[name].spec);
+  const forms = new Set(vectors.valid.map(({ form }) => form));
+  assert.equal(forms.size, 13);
   let made = 0;
   for (const name of names) {
-    for (const form of ["int", "uuid", "text", "bytes", "base36", "signed", "shifted"]) {
+    for (const form of forms) {
       const spec = `${name} ${settings[name] ?? ""} form=${form}`;
       const outcome = assertAgrees((_, testing) => {
         const ids = testing.scheme(spec, new Date("2024-06-01"), 2n ** 64n - 1n);
@@ -211,6 +219,11 @@ test("odd input gets the addon's answer", () => {
     ({ druuid }) => druuid.unixMsMany(new BigUint64Array(0)),
     ({ snowflake }) => snowflake.unixMsMany(column().fill(2n ** 63n, 2345)),
     ({ identify }) => identify("x".repeat(1e6)),
+    ({ find }) => find(""),
+    ({ find }) => find(vectors.find.map(({ input }) => input).join(" 😀\udc00\0\n")),
+    ({ find }) => find(`${"é ".repeat(1e5)}01ARZ3NDEKTSV4RRFFQ69G5FAV`, "ulid form=bytes"),
+    ({ findDamaged }) => findDamaged(vectors.find.map(({ input }) => input).join(" é\n")),
+    ({ scheme }) => scheme("uuid form=guid").parse(new Uint8Array(15)),
   ]) {
     assertAgrees(action);
   }

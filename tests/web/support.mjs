@@ -33,6 +33,7 @@ export function assertChecksPassed(result) {
     failures: [],
     ulidsIncrease: true,
     snowflakesIncrease: true,
+    tidsIncrease: true,
     distinctUuids: 10_000,
     withStateFile: "state",
     steered: [1.6e12, 1.7e12],

@@ -1,7 +1,7 @@
 /* The WebAssembly module: the core, which scripts/build-wasm links with wasi-libc. */
 #include "../../../csrc/sortid.c"
 
-/* printf links stderr, to refuse a long double. Its three calls would be imports from WASI. */
+/* printf links stderr, to refuse a float. Its three calls would be imports from WASI. */
 #define WITHOUT_WASI(name, ...)                                                                    \
     int __imported_wasi_snapshot_preview1_##name(__VA_ARGS__) {                                    \
         __builtin_trap();                                                                          \

@@ -5,15 +5,15 @@
 const { amongCopies, sharedCore } = require("../../copies.js");
 const { createApi } = require("../../lib/api.js");
 const { SortidError } = require("../../lib/error.js");
-const { hexToBytes } = require("../../lib/values.js");
 const { isBundled, requireUnbundled } = require("../../unbundled.js");
 const { startBackend } = require("../backend.js");
-const { hex } = require("../core-packed.js");
+const { lzma } = require("../core-packed.js");
 const { startCore } = require("../runtime.js");
+const { unpackCore } = require("../unpack.js");
 
 function compile() {
   try {
-    return new WebAssembly.Module(hexToBytes(hex));
+    return new WebAssembly.Module(unpackCore());
   } catch (error) {
     throw new SortidError(
       "system",
@@ -24,8 +24,8 @@ function compile() {
 }
 
 function createInstance() {
-  const core = sharedCore(hex, () => startCore(compile()));
-  return createApi(amongCopies(hex, startBackend(core).backend));
+  const core = sharedCore(lzma, () => startCore(compile()));
+  return createApi(amongCopies(lzma, startBackend(core).backend));
 }
 
 // Jest's jsdom asks for this file, but runs in Node, where state files and leases must work.

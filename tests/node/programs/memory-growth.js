@@ -3,7 +3,7 @@
 // Run it with --expose-gc.
 
 const { setImmediate } = require("node:timers/promises");
-const { druuid, identify, scheme, ulid, uuid4, uuid7 } = require("sortid");
+const { druuid, find, identify, scheme, ulid, uuid4, uuid7 } = require("sortid");
 const testing = require("sortid/testing");
 
 const [text, now, column] = [ulid(), new Date(), new BigUint64Array(8)];
@@ -27,6 +27,7 @@ const COLD = [
   () => id.next().compare(id),
   () => id.to("uuid"),
   () => identify(text),
+  () => find(text),
   () => scheme("typeid prefix=user"),
   () => scheme("snowflake worker=1"),
   () => testing.scheme("ulid", now, 1),

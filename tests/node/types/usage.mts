@@ -1,7 +1,7 @@
 // Checked by tsc, never run.
 
 import { type Id, type Options, type Scheme, type Value } from "sortid";
-import { SortidError, druuid, identify, scheme, ulid } from "sortid";
+import { SortidError, druuid, find, findDamaged, identify, scheme, ulid } from "sortid";
 import legacy, { gen } from "sortid/druuid";
 import * as testing from "sortid/testing";
 import { is } from "./is.mjs";
@@ -36,6 +36,15 @@ is<bigint>()(druuid.parse("1").next().value);
 is<string>()(druuid.parse("1").to("druuid form=base36"));
 is<bigint>()(ulid.parse("1").to(druuid));
 is<Id[]>()(identify("1"));
+is<Id[]>()(find("1").map(({ id }) => id));
+is<bigint[]>()(find("1", druuid).map(({ id }) => id.value));
+is<bigint[]>()(find("1", "mastodon").map(({ id }) => id.value));
+is<string[]>()(findDamaged("1", druuid).map(({ message }) => message));
+is<Uint8Array>()(scheme("uuid7 prefix=order form=guid")());
+is<string>()(scheme("instagram form=shortcode")());
+is<`order_${string}`>()(scheme("ulid prefix=order")());
+is<`order_${string}`>()(scheme("uuid7", { prefix: "order", form: "base62" })());
+is<string>()(scheme("uuid7 prefix=order form=uuid")());
 is<bigint>()(gen());
 is<Date>()(legacy.time(1n));
 legacy.epoch = 5;

@@ -35,6 +35,7 @@ export function runChecks(vectors) {
     failures: failuresOf(checks),
     ulidsIncrease: increases(Array.from({ length: 10_000 }, () => sortid.ulid())),
     snowflakesIncrease: increases(snowflakes.many(4000)),
+    tidsIncrease: increases(Array.from({ length: 500 }, () => sortid.tid())),
     distinctUuids: new Set(sortid.uuid4.many(10_000)).size,
     withStateFile: codeOf(sortid.scheme("snowflake worker=2")),
     steered: [new Date(1.6e12), () => new Date(1.7e12)].map(timeUnder),
