@@ -1,11 +1,9 @@
 """Single calls and batches, as a user writes them."""
 
 from threading import Thread
-from timeit import Timer
 
-from measure import Trial, best_of, is_wanted, report, with_version
+from measure import UNROLLED, Trial, best_of, calls_of, is_wanted, report, with_version
 
-UNROLLED = 20
 BATCH = 1000
 SETUP = f"""
 import sortid, c_uuid_v7, uuid_utils, uuid_utils.compat, ulid as python_ulid
@@ -44,10 +42,7 @@ IN_BATCHES = [
 
 
 def trial_of(call: str, ids_per_call: int = 1) -> Trial:
-    """Nanoseconds per id over about 2 ms of calls. Each result is stored, then freed."""
-    timer = Timer("\n".join(f"result = {call.format(n=n)}" for n in range(UNROLLED)), SETUP)
-    loops = max(1, int(0.002 / min(timer.repeat(5, 5)) * 5))
-    return lambda: timer.timeit(loops) * 1e9 / (loops * UNROLLED * ids_per_call)
+    return calls_of(call, SETUP, ids_per_call)
 
 
 def compare(case: str, our_call: str, peer: str, their_call: str, target: float | None) -> None:

@@ -3,8 +3,10 @@
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
+from timeit import Timer
 
 Trial = Callable[[], float]
+UNROLLED = 20
 
 
 def is_wanted(case: str) -> bool:
@@ -12,6 +14,13 @@ def is_wanted(case: str) -> bool:
     if wanted:
         print(f"python: {case}", file=sys.stderr)
     return wanted
+
+
+def calls_of(call: str, setup: str, ids_per_call: int = 1) -> Trial:
+    """Nanoseconds per id over about 2 ms of calls. Each result is stored, then freed."""
+    timer = Timer("\n".join(f"result = {call.format(n=n)}" for n in range(UNROLLED)), setup)
+    loops = max(1, int(0.002 / min(timer.repeat(5, 5)) * 5))
+    return lambda: timer.timeit(loops) * 1e9 / (loops * UNROLLED * ids_per_call)
 
 
 def best_of(rounds: int, *trials: Trial) -> list[float]:
