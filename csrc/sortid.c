@@ -72,6 +72,7 @@
 #include "core/generate/clocked.c"
 #include "core/generate/counter.c"
 #include "core/generate/cuid.c"
+#include "core/generate/express.c"
 #include "core/generate/fresh.c"
 #include "core/generate/gaps.c"
 #include "core/generate/generate.c"

@@ -10,11 +10,13 @@ set(swig_output ${PROJECT_SOURCE_DIR}/bindings/generated/python_wrap.c)
 python_add_library(_native MODULE ${abi_tag} native/unity.c ${swig_output})
 target_include_directories(_native PRIVATE native)
 target_link_libraries(_native PRIVATE sortid_static)
+target_compile_definitions(sortid_static PRIVATE SORTID_EXPRESS)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # Unloading would forget which ids this process has made.
   target_link_options(_native PRIVATE -Wl,-z,nodelete)
   target_compile_options(_native PRIVATE -fno-plt)
+  target_compile_options(sortid_static PRIVATE -fno-plt)
 endif()
 
 install(TARGETS _native DESTINATION sortid COMPONENT python)

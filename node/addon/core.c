@@ -1,5 +1,6 @@
 /* The addon's copy of the core. Sharing its translation unit lets the compiler drop what a single
  * live id does not need. */
+#define SORTID_EXPRESS
 #include "../../csrc/sortid.c"
 
 #include "core.h"

@@ -1,5 +1,11 @@
 /* Making ids: one, many, for a time, from a name. */
 
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 /* Lets other threads and signal handlers run while the core waits for the clock or the disk. */
 static int wait_for_core(const SchemeObject *scheme, sortid_time at) {
     sortid_error why;
@@ -86,23 +92,15 @@ static PyObject *call_with_arguments(const SchemeObject *scheme, PyObject *const
     return name ? generate_named(scheme, name) : generate_one(scheme, SORTID_NOW);
 }
 
-static PyObject *scheme_call(PyObject *self, PyObject *const *args, size_t flagged_count,
-                             PyObject *keywords) {
+static OUT_OF_LINE PyObject *scheme_call(PyObject *self, PyObject *const *args,
+                                         size_t flagged_count, PyObject *keywords) {
     Py_ssize_t given = PyVectorcall_NARGS(flagged_count);
     if (given || keywords)
         return call_with_arguments((SchemeObject *)self, args, given, keywords);
     return generate_one((SchemeObject *)self, SORTID_NOW);
 }
 
-/* The commonest call, without a detour: the core writes straight into the new string. */
-static PyObject *scheme_call_for_fixed_text(PyObject *self, PyObject *const *args,
-                                            size_t flagged_count, PyObject *keywords) {
-    if (PyVectorcall_NARGS(flagged_count) || keywords)
-        return scheme_call(self, args, flagged_count, keywords);
-    const SchemeObject *scheme = (SchemeObject *)self;
-    PyObject *text = ascii_new(scheme->info->text_width);
-    if (!text)
-        return NULL;
+static OUT_OF_LINE PyObject *fill_text(const SchemeObject *scheme, PyObject *text) {
     size_t made;
     sortid_error why;
     sortid_status status = sortid_try_generate(scheme->handle, SORTID_NOW, SORTID_OUTPUT_TEXT,
@@ -113,11 +111,30 @@ static PyObject *scheme_call_for_fixed_text(PyObject *self, PyObject *const *arg
     return status == SORTID_BUSY ? generate_one(scheme, SORTID_NOW) : raise_failure(&why);
 }
 
+/* The commonest call, without a detour: the core writes straight into the new string. */
+#define CALL_FOR_TEXT(name, width)                                                                 \
+    static PyObject *name(PyObject *self, PyObject *const *args, size_t flagged_count,             \
+                          PyObject *keywords) {                                                    \
+        if (PyVectorcall_NARGS(flagged_count) || keywords)                                         \
+            return scheme_call(self, args, flagged_count, keywords);                               \
+        const SchemeObject *scheme = (SchemeObject *)self;                                         \
+        PyObject *text = ascii_new(width);                                                         \
+        if (!text || scheme->express(scheme->handle, ascii_data(text)))                            \
+            return text;                                                                           \
+        return fill_text(scheme, text);                                                            \
+    }
+
+CALL_FOR_TEXT(call_for_ulid_width, 26)
+CALL_FOR_TEXT(call_for_uuid_width, 36)
+CALL_FOR_TEXT(call_for_fixed_width, scheme->info->text_width)
+
 static vectorcallfunc call_for(const SchemeObject *scheme) {
-    const sortid_info *info = scheme->info;
-    return scheme->kind == VALUE_TEXT && info->text_size == info->text_width + 1
-               ? scheme_call_for_fixed_text
-               : scheme_call;
+    size_t width = scheme->info->text_width;
+    if (scheme->kind != VALUE_TEXT || scheme->info->text_size != width + 1)
+        return scheme_call;
+    return width == 26   ? call_for_ulid_width
+           : width == 36 ? call_for_uuid_width
+                         : call_for_fixed_width;
 }
 
 static PyObject *scheme_at(PyObject *self, PyObject *const *args, Py_ssize_t given,

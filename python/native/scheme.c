@@ -14,6 +14,7 @@ PyObject *scheme_wrap(const sortid_scheme *handle, scheme_origin origin) {
         return NULL;
     }
     self->handle = handle;
+    self->express = sortid_express_for(handle);
     self->info = sortid_scheme_info(handle);
     self->kind = value_kind_of(self->info);
     self->origin = origin;

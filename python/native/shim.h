@@ -6,6 +6,7 @@
 #include <Python.h>
 
 #include "sortid.h"
+#include "sortid_express.h"
 
 typedef enum {
     ORIGIN_SPEC,
@@ -28,6 +29,7 @@ typedef struct {
     PyObject ob_base;
     vectorcallfunc call;
     const sortid_scheme *handle;
+    sortid_express express;
     const sortid_info *info;
     value_kind kind;
     scheme_origin origin;

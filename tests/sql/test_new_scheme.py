@@ -81,7 +81,7 @@ def copy(tmp_path_factory):
     run("scripts/generate-names", **here)
 
     cc = ["cc", "-pthread", "-fPIC", "-Icsrc/include"]
-    run(*cc, "-c", "csrc/sortid.c", **here)
+    run(*cc, "-DSORTID_EXPRESS", "-c", "csrc/sortid.c", **here)
     run(*cc, "csrc/cli/cli.c", "csrc/cli/main.c", "sortid.o", "-o", "sortid", **here)
     shim = ["python/native/unity.c", "bindings/generated/python_wrap.c", "-Ipython/native"]
     shim += [f"-I{sysconfig.get_path('include')}", "-shared"]

@@ -125,7 +125,7 @@ AVX2 HOT size_t crockford_avx2(const u192 *id, char *out, const char *alphabet) 
     return ULID_WIDTH;
 }
 
-AVX2 HOT size_t upper32_one_avx2(const u192 *id, char *out, unsigned width) {
+AVX2 size_t upper32_one_avx2(const u192 *id, char *out, unsigned width) {
     (void)width;
     return crockford_avx2(id, out, CROCKFORD_UPPER);
 }

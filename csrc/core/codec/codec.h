@@ -40,6 +40,12 @@ typedef struct codec {
         return len;                                                                                \
     }
 
+#ifdef HAS_AVX2
+/* Two of those, for callers that inline them. */
+AVX2 INTERNAL_HOT size_t upper32_one_avx2(const u192 *id, char *out, unsigned width);
+AVX2 INTERNAL_HOT size_t uuid_one_avx2(const u192 *id, char *out, unsigned width);
+#endif
+
 /* The plain way for any base that is a power of two: `bits` to a digit. */
 HOT size_t codec_spell_bits(u192 id, const char *alphabet, unsigned bits, char *out,
                             unsigned width) {

@@ -178,7 +178,7 @@ static bool uuid_decode_128(const uint8_t *digits, const char *text, size_t len,
 #endif
 
 #ifdef HAS_AVX2
-AVX2 HOT size_t uuid_one_avx2(const u192 *id, char *out, unsigned width) {
+AVX2 size_t uuid_one_avx2(const u192 *id, char *out, unsigned width) {
     (void)width;
     const __m128i alphabet = (__m128i)load_128(HEX);
     __m128i first = _mm_shuffle_epi8(alphabet, (__m128i)nibbles_128(id->middle));

@@ -56,6 +56,13 @@ uint64_t random_bits(random_stream *stream, unsigned bits) {
     return word & UINT64_MAX >> (64 - bits);
 }
 
+size_t random_take(random_stream *stream, uint8_t *out, size_t most) {
+    size_t size = (size_t)least(most, CHACHA_BYTES - stream->used);
+    memcpy(out, stream->buffer + stream->used, size);
+    stream->used += (uint32_t)size;
+    return size;
+}
+
 uint64_t random_below(random_stream *stream, uint64_t limit) {
     unsigned bits = floor_log2(limit - (limit > 1)) + 1;
     for (;;) {

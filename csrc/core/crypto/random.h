@@ -19,5 +19,7 @@ INTERNAL_HOT sortid_status random_prepare(random_stream *stream, uint64_t fork_s
                                           sortid_error *why);
 /* 1 to 64 random bits. */
 INTERNAL_HOT uint64_t random_bits(random_stream *stream, unsigned bits);
+/* Moves out up to `most` bytes, as many as need no refill, and gives their number. */
+INTERNAL_HOT size_t random_take(random_stream *stream, uint8_t *out, size_t most);
 /* Uniform below `limit`, which is at least 1. */
 INTERNAL uint64_t random_below(random_stream *stream, uint64_t limit);

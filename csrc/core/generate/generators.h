@@ -22,6 +22,13 @@ INTERNAL sortid_status cuid_live(request *call);
 INTERNAL sortid_status cuid_given(request *call);
 INTERNAL sortid_status cuid2_spell(request *call, char *out);
 
+/* ---- express.c ---- */
+
+#ifdef SORTID_EXPRESS
+/* Call with the space locked, once the shortcut has made an id from `random`. */
+INTERNAL void express_open_lane(const sortid_scheme *scheme, space *here, random_stream *random);
+#endif
+
 /* ---- fresh.c ---- */
 
 INTERNAL_HOT u192 fresh_bits(const sortid_scheme *scheme, random_stream *random, u192 fixed);

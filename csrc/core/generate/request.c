@@ -28,6 +28,9 @@ sortid_status request_in_space(request *call, sortid_status (*work)(request *, s
     if (RARELY(!here))
         return space_refuse(call->why);
     lock_take(&here->lock, call->fork_stamp);
+#ifdef SORTID_EXPRESS
+    here->lane.left = 0;
+#endif
     if (RARELY(here->fork_stamp != call->fork_stamp))
         space_renew(here, call);
     sortid_status status = work(call, here);

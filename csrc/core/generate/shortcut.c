@@ -24,6 +24,10 @@ HOT bool shortcut_gaps(const sortid_scheme *scheme, space *here, random_stream *
         return false;
     *id = live->last_id;
     live->last_id.low = id->low += gap;
+#ifdef SORTID_EXPRESS
+    if (RARELY(!here->lane.left))
+        express_open_lane(scheme, here, random);
+#endif
     return true;
 }
 

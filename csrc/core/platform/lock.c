@@ -46,7 +46,7 @@ COLD void lock_contend(spin_lock *lock, uint32_t me) {
 }
 
 void lock_take(spin_lock *lock, uint64_t fork_stamp) {
-    if (!IS_ONLY_THREAD && RARELY(!lock_try(lock, fork_number(fork_stamp))))
+    if (!RARELY(IS_ONLY_THREAD) && RARELY(!lock_try(lock, fork_number(fork_stamp))))
         lock_contend(lock, fork_number(fork_stamp));
 }
 

@@ -43,9 +43,25 @@ sortid_status space_refuse(sortid_error *why) {
                 SORTID_SPACES_MAX);
 }
 
+#ifdef SORTID_EXPRESS
+static bool space_provide_lane(space *here) {
+    uint8_t *gaps = atomic_load(&here->lane.gaps);
+    if (gaps)
+        return true;
+    uint8_t *fresh = calloc(1, LANE_BYTES);
+    if (!atomic_compare_exchange_strong(&here->lane.gaps, &gaps, fresh))
+        free(fresh);
+    return atomic_load(&here->lane.gaps) != NULL;
+}
+#endif
+
 COLD space *space_attach(const sortid_scheme *scheme) {
     space *found = space_find(scheme->layout_key, scheme->base.low, scheme->lease_mask),
           *none = NULL;
+#ifdef SORTID_EXPRESS
+    if (found && scheme->shortcut == SHORTCUT_GAPS && !space_provide_lane(found))
+        return NULL;
+#endif
     if (found && atomic_compare_exchange_strong(&scheme->binding->space, &none, found))
         atomic_fetch_add(&found->schemes, 1);
     return found;

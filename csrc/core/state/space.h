@@ -24,12 +24,24 @@ typedef struct marked_tick {
     u192 bits;
 } marked_tick;
 
+#define LANE_BYTES (CHACHA_BYTES - CHACHA_KEY_BYTES)
+
+/* What generate/express.c needs to make ids while a tick goes on. */
+typedef struct lane {
+    uint8_t *_Atomic gaps; /* random bytes; there before a scheme with SHORTCUT_GAPS is attached */
+    size_t left;           /* how many of them are unused; 0 while the lane is closed */
+    sortid_time until;
+} lane;
+
 typedef struct space {
     spin_lock lock;
     uint64_t fork_stamp;
     timeline line;
     sortid_time widest_drift; /* among the schemes that have made live ids here */
     progress live;
+#ifdef SORTID_EXPRESS
+    lane lane;
+#endif
     marked_tick marked;
     uint64_t fingerprint[2]; /* cuid and cuid2: random words that stand for the process */
     bool owes_redraw;        /* ObjectId: new process bits are due with the next second */

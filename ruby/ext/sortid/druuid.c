@@ -2,8 +2,24 @@
 
 enum { RANDOM_BITS = 23, CACHED_EPOCHS = 64 };
 
-static VALUE drop_in_module, default_druuid = Qnil, builtin_now = Qnil;
+static VALUE drop_in_module, default_druuid = Qnil, builtin_now = Qnil, builtin_entry = Qfalse;
 static rb_ractor_local_key_t schemes_by_epoch;
+
+#if RUBY_API_VERSION_CODE < 30200 && defined(__ELF__)
+/* Making a Method to compare takes over half of Druuid.gen. Ruby 3.1, which is final, can give the
+ * entry that a call would use instead; any new definition has another. No header of Ruby's declares
+ * this, so a build may lack it. */
+__attribute__((weak)) const struct rb_callable_method_entry_struct *
+rb_callable_method_entry(VALUE class, ID name);
+
+static inline VALUE entry_of_now(void) {
+    if (!rb_callable_method_entry)
+        return Qfalse;
+    return (VALUE)rb_callable_method_entry(CLASS_OF(rb_cTime), rb_intern("now"));
+}
+#else
+#define entry_of_now() Qfalse
+#endif
 
 /* Called once, as `require "druuid"` runs. `now` is Ruby's own Time.now, or nil if replaced. */
 static VALUE drop_in_prepare(VALUE self, VALUE scheme, VALUE now) {
@@ -11,12 +27,14 @@ static VALUE drop_in_prepare(VALUE self, VALUE scheme, VALUE now) {
     native_scheme_of(scheme);
     default_druuid = pinned(scheme);
     builtin_now = pinned(now);
+    builtin_entry = NIL_P(now) ? Qfalse : pinned(entry_of_now());
     return Qnil;
 }
 
 /* Timecop, travel_to and stubs replace Time.now, and then ids must follow it. */
 static inline bool clock_is_unsteered(void) {
-    if (rb_method_basic_definition_p(CLASS_OF(rb_cTime), rb_intern("now")))
+    if (builtin_entry ? entry_of_now() == builtin_entry
+                      : rb_method_basic_definition_p(CLASS_OF(rb_cTime), rb_intern("now")))
         return true;
     /* Older Rubies never say so above, nor does any once a stub has come and gone. */
     VALUE now = rb_obj_method(rb_cTime, ID2SYM(rb_intern("now")));

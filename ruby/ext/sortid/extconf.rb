@@ -6,8 +6,9 @@ root = "$(srcdir)/../../.."
 $srcs = %w[native.c ruby_wrap.c sortid.c cli.c]
 $VPATH.push("#{root}/bindings/generated", "#{root}/csrc", "#{root}/csrc/cli")
 $INCFLAGS << " -I#{root}/csrc/include -I#{root}/csrc/cli"
+$defs << "-DSORTID_EXPRESS"
 
-append_cflags(%w[-O3 -fvisibility=hidden -pthread])
+append_cflags(%w[-O3 -fno-plt -fvisibility=hidden -pthread])
 append_ldflags("-pthread")
 # Unloading would forget which ids this process has made.
 append_ldflags("-Wl,-z,nodelete") if RUBY_PLATFORM.include?("linux")

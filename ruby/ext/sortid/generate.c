@@ -46,12 +46,16 @@ static size_t output_size(const scheme_data *scheme) {
     return scheme->shape == SHAPE_TEXT ? scheme->info->text_size : scheme->info->byte_size;
 }
 
+static inline VALUE text_from_output(const scheme_data *scheme, const char *text) {
+    return ascii_new(text, scheme->info->text_width ? scheme->info->text_width : strlen(text));
+}
+
 static inline VALUE value_from_output(const scheme_data *scheme, const char *output) {
     const sortid_info *info = scheme->info;
     uint64_t word;
     switch (scheme->shape) {
     case SHAPE_TEXT:
-        return ascii_new(output, info->text_width ? info->text_width : strlen(output));
+        return text_from_output(scheme, output);
     case SHAPE_BYTES:
         return rb_str_new(output, info->byte_size);
     case SHAPE_WIDE_INTEGER:
@@ -76,12 +80,21 @@ static inline VALUE try_one(VALUE self, sortid_time at, sortid_error *why) {
     return value;
 }
 
-static inline VALUE make_one(VALUE self, sortid_time at) {
+NOINLINE(static VALUE make_one(VALUE self, sortid_time at));
+static VALUE make_one(VALUE self, sortid_time at) {
     sortid_error why;
     VALUE value = try_one(self, at, &why);
     if (RB_UNLIKELY(value == Qundef))
         native_raise(&why);
     return value;
+}
+
+static inline VALUE make_live(VALUE self) {
+    const scheme_data *scheme = scheme_in(self);
+    char text[SORTID_TEXT_SIZE];
+    if (scheme->shape == SHAPE_TEXT && scheme->express(scheme->core, text))
+        return text_from_output(scheme, text);
+    return make_one(self, SORTID_NOW);
 }
 
 NOINLINE(static VALUE make_named(const scheme_data *scheme, VALUE name));
@@ -114,7 +127,7 @@ static VALUE make_named(const scheme_data *scheme, VALUE name) {
  */
 static VALUE scheme_gen(int argc, VALUE *argv, VALUE self) {
     if (RB_LIKELY(argc == 0))
-        return make_one(self, SORTID_NOW);
+        return make_live(self);
     rb_check_arity(argc, 0, 1);
     return make_named(scheme_in(self), argv[0]);
 }

@@ -5,12 +5,14 @@
 #include <ruby/ractor.h>
 #include <ruby/thread.h>
 #include <ruby/util.h>
+#include <ruby/version.h>
 
 #include <limits.h>
 #include <stdbool.h>
 #include <string.h>
 
 #include "cli.h"
+#include "sortid_express.h"
 
 static VALUE sortid_module, native_module;
 

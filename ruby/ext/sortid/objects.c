@@ -14,6 +14,7 @@ typedef struct {
     const sortid_info *info;
     sortid_scheme *owned; /* NULL for the library's own schemes */
     value_shape shape;
+    sortid_express express;
 } scheme_data;
 
 typedef struct {
@@ -80,7 +81,7 @@ static VALUE wrap_scheme(VALUE class, const sortid_scheme *core, sortid_scheme *
     scheme_data *data;
     VALUE scheme = TypedData_Make_Struct(class, scheme_data, &scheme_type, data);
     const sortid_info *info = sortid_scheme_info(core);
-    *data = (scheme_data){core, info, owned, shape_of(info)};
+    *data = (scheme_data){core, info, owned, shape_of(info), sortid_express_for(core)};
     return rb_obj_freeze(scheme);
 }
 
