@@ -34,7 +34,7 @@ def output_of(*command, **options):
     [
         ("python", [sys.executable, "-c"], "uuid7"),
         ("js", ["node", "--input-type=module", "-e"], "ulid"),
-        ("ruby", ["ruby", "-e"], "snowflake"),
+        ("ruby", ["ruby", "-e"], "typeid"),
     ],
 )
 def test_readme_examples_print_a_new_id_and_its_day(language, command, spec):
@@ -80,7 +80,9 @@ def test_reference_layouts(row):
     with pytest.raises(sortid.OutOfRangeError):
         scheme.build(**{next(iter(highest)): 2 ** widths[next(iter(highest))]})
     if row[3]:
-        assert scheme.time(scheme.build()).isoformat().startswith(row[3].rstrip("Z"))
+        # Mastodon's lowest ids are counters.
+        early = scheme.build(timestamp=2**20) if row[0] == "`mastodon`" else scheme.build()
+        assert scheme.time(early).isoformat().startswith(row[3].rstrip("Z"))
     if "-" in row[4]:
         assert last.time.date().isoformat() == row[4]
 
@@ -103,6 +105,32 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
 
 
-def test_readme_lists_every_page():
-    readme = PAGES[0].read_text()
+def test_readme_and_index_list_every_page():
+    readme, index = PAGES[0].read_text(), (ROOT / "docs/README.md").read_text()
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.name})" not in index] == ["README.md"]
+
+
+RUNNERS = {
+    "python": [sys.executable, "-c"],
+    "js": ["node", "--input-type=module", "-e"],
+    "ruby": ["ruby", "-e"],
+}
+
+
+@pytest.mark.parametrize("page", ["start.md", "choosing.md", "finding.md"])
+def test_examples_print_what_their_comments_show(page):
+    examples = re.findall(r"```(python|js|ruby)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
+    assert examples
+    for language, code in examples:
+        shown = re.findall(r"^(?:#|//) (.*)", code, re.M)
+        assert output_of(*RUNNERS[language], code, cwd=WORK / "node").splitlines() == shown
+
+
+def test_ids_are_found_as_the_guide_says():
+    page = (ROOT / "docs/finding.md").read_text()
+    rows = re.findall(r"^\| `([^`]+)` \| (\w+) \| (yes |no |)\|$", page, re.M)
+    assert len(rows) == 10
+    for text, name, certain in rows:
+        found = [(match.id.scheme, match.certain) for match in sortid.find(text)]
+        assert found == ([] if name == "nothing" else [(name, certain == "yes ")])
