@@ -17,6 +17,24 @@ char *strerror(int error) {
     return "crypto.getRandomValues failed";
 }
 
+/* Pages download the module, and libc's own three take 3 KB. The core seeks only short words. */
+char *strstr(const char *text, const char *word) {
+    for (size_t length = strlen(word); strncmp(text, word, length) != 0; text++)
+        if (!*text)
+            return NULL;
+    return (char *)text;
+}
+
+/* Each of these becomes one instruction. */
+void *memcpy(void *restrict to, const void *restrict from, size_t size) {
+    return __builtin_memmove(to, from, size);
+}
+
+void *memset(void *to, int byte, size_t size) {
+    __builtin_memset(to, byte, size);
+    return to;
+}
+
 /* ../backend.js and ../leases.js read the structs of sortid.h by these numbers. */
 #define SIZE_IS(type, size) _Static_assert(sizeof(type) == (size), #type " changed its size")
 #define LIES_AT(type, member, offset)                                                              \
