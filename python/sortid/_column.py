@@ -16,6 +16,7 @@ ColumnForm: TypeAlias = Literal["int", "signed", "shifted", "uuid", "text", "byt
 BINARY_COLLATIONS = {"postgresql": "C", "mysql": "ascii_bin", "mariadb": "ascii_bin"}
 
 _BIGINT_END = 1 << 63
+_SERIAL_END = 1 << 48  # no serial key gets this far
 
 
 class Bounds(NamedTuple):
@@ -79,6 +80,28 @@ class Column:
     def is_stored(self, value: object) -> bool:
         return self._stored.is_valid(value)
 
+    def should_convert(self, value: object) -> bool:
+        """Whether a literal in an expression is an id in the application's form.
+
+        A framework passes one on as it is, so applications have also written stored values there.
+        """
+        if not self.scheme.is_valid(value):
+            return False
+        if self.form != "shifted" or not self.is_stored(value):
+            return True
+        given, stored = (each.parse(value).int or 0 for each in (self.scheme, self._stored))
+        today = self._lowest_today()
+        if today is None or given < _SERIAL_END:
+            return True
+        if abs(given - today.int) <= abs(stored - today.int):
+            return True
+        message = (
+            f"a number in an expression is taken as a shifted column stores {self.format_spec!r}; "
+            "if it is an id, give it the column's type, and if not, cast it"
+        )
+        warnings.warn(message, RuntimeWarning, stacklevel=1)
+        return False
+
     def is_misspelled(self, text: str) -> bool:
         """Whether it is an id that the column holds as something else."""
         return self.scheme.is_valid(text) and text != str(self.to_stored(text))
@@ -89,11 +112,14 @@ class Column:
             return False
         if not self._prints_numbers:
             return True
+        today = self._lowest_today()
+        return today is not None and len(str(value)) >= len(str(today.value))
+
+    def _lowest_today(self) -> Any:
         try:
-            today = self.scheme.min_for_time(datetime.now(timezone.utc))
+            return self.scheme.parse(self.scheme.min_for_time(datetime.now(timezone.utc)))
         except (OutOfRangeError, UnsupportedError):
-            return False
-        return len(str(value)) >= len(str(today))
+            return None
 
     def from_stored(self, stored: object) -> Any:
         return self._stored.parse(stored).to(self.scheme)

@@ -24,6 +24,7 @@ PATTERNS = (
 _COMPARISONS = {"exact", "iexact", "in", "range", "gt", "gte", "lt", "lte", *PATTERNS}
 _CHOICES = (models.Case, functions.Coalesce, functions.NullIf, functions.Greatest, functions.Least)
 _TEXT_FIELDS = (models.CharField, models.TextField)
+_NUMBER_FIELDS = (models.IntegerField, models.DecimalField)
 
 
 def _selected(query: Query) -> list[Any]:
@@ -79,7 +80,9 @@ def _first_id_field(fields: list[Any]) -> Any:
 def with_stored_ids(field: Any, expression: Any) -> Any:
     """Value(id) would reach the column in the application's form. The original is not changed."""
     if type(expression) is models.Value:
-        if not field.scheme.is_valid(expression.value):
+        is_typed = id_field_of(_stated_field(expression))
+        is_id = field.scheme.is_valid if is_typed else field._ids.should_convert
+        if not is_id(expression.value):
             return expression
         return models.Value(expression.value, output_field=field)
     before = _results(expression)
@@ -130,9 +133,9 @@ def can_match(field: Any, other: Any, connection: Any) -> bool:
     if other_ids := id_field_of(other):
         return bool(ids.spelling == other_ids._ids.spelling)
     if isinstance(other, _TEXT_FIELDS):
-        return bool(ids.shows_ids or ids.form == "text")
-    if isinstance(other, models.IntegerField | models.DecimalField):
-        return bool(ids.spelling == "int" or (ids.form == "shifted" and ids.shows_ids))
+        return bool(ids.form != "bytes")
+    if isinstance(other, _NUMBER_FIELDS):
+        return bool(ids.spelling == "int" or ids.form == "shifted")
     if isinstance(other, models.UUIDField):  # without a native type, it has no hyphens
         return bool(ids.spelling == "uuid" and connection.features.has_native_uuid_field)
     return ids.form == "bytes" or not isinstance(other, models.BinaryField)
@@ -148,8 +151,11 @@ def mismatch(field: Any, other: Any) -> UnsupportedError:
 def _check_match(field: Any, other: Any, connection: Any) -> None:
     if not can_match(field, other, connection):
         raise mismatch(field, other)
-    if isinstance(other, _TEXT_FIELDS) and not field._ids.shows_ids:
-        message = f"{other} is compared with the text that {field} stores, not with its values"
+    may_hold_either = isinstance(other, _TEXT_FIELDS) or (
+        isinstance(other, _NUMBER_FIELDS) and field._ids.form == "shifted"
+    )
+    if may_hold_either and not field._ids.shows_ids:
+        message = f"{other} is compared with what {field} stores, not with its values"
         warnings.warn(message, RuntimeWarning, stacklevel=1)
 
 
@@ -198,10 +204,12 @@ def watch_expressions() -> None:
 
 
 def _watch_choice(choice: Any) -> None:
-    resolve = choice.resolve_expression
+    own = vars(choice).get("resolve_expression")
 
-    @wraps(resolve)
-    def resolve_expression(*arguments: Any, **options: Any) -> Any:
+    @wraps(choice.resolve_expression)
+    def resolve_expression(self: Any, *arguments: Any, **options: Any) -> Any:
+        # An inherited method is looked up each time, since a subclass may mix in another.
+        resolve = own.__get__(self) if own else super(choice, self).resolve_expression
         return _resolved_choice(resolve(*arguments, **options))
 
     choice.resolve_expression = resolve_expression

@@ -77,6 +77,12 @@ class Parcel(models.Model):
     labels = GenericRelation(Label)
 
 
+class Legacy(models.Model):
+    """Its ids are past 2**63, so what its column stores could be an id too."""
+
+    id = IdField("druuid", column_form="shifted", primary_key=True)
+
+
 class Plain(models.Model):
     """Built-in fields that hold ids."""
 

@@ -19,7 +19,7 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework import generics, serializers
 
 import sortid
-from pairs.models import MODELS, Account, Label, Letter, Note, Parcel, Plain, Profile, Stamp
+from pairs.models import MODELS, Account, Label, Legacy, Letter, Parcel, Plain, Profile, Stamp
 from pairs.test_pairs import OnEachDatabase
 from pairs.urls import router, serializer_for
 from sortid.django import IdField
@@ -106,20 +106,56 @@ class Project(OnEachDatabase):
             self.assertEqual(Parcel.objects.get(labels__id=label.id), label.subject)
 
     def test_columns_of_different_forms_are_not_compared(self):
-        for others in (NUMBERS.objects.values("pk"), Note.objects.values("object_id")):
-            with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='shifted'"):
-                SHIFTED.objects.filter(pk__in=others).count()
+        with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='shifted'"):
+            SHIFTED.objects.filter(pk__in=NUMBERS.objects.values("pk")).count()
+
+    def test_a_plain_field_with_stored_values_matches_and_warns(self):
+        for field, pair, stored in [
+            ("text", ("ulid", "text", "uuid"), "01563e3a-b5d3-d676-4c61-efb99302bd5b"),
+            ("text", ("tsid", "text", "int"), str(KEY)),
+            ("int", ("tsid", "int", "shifted"), KEY - 2**63),
+        ]:
+            rows, plain = MODELS[pair].objects, Plain.objects
+            rows.bulk_create([rows.model(pk=Value(stored)), rows.model()])
+            plain.create(**{field: stored})
+            for query in [
+                plain.filter(**{f"{field}__in": rows.values("pk")}),
+                rows.filter(pk__in=plain.values(field)),
+            ]:
+                with self.subTest(pair=pair), self.assertWarnsRegex(RuntimeWarning, "stores"):
+                    self.assertEqual(query.count(), 1)
+            plain.all().delete()
+
+    def test_a_number_that_is_a_stored_id_of_today_stays_as_it_is(self):
+        row = Legacy.objects.create()
+        Legacy.objects.create(pk=7)
+        with self.assertWarnsRegex(RuntimeWarning, "shifted"):
+            self.assertEqual(Legacy.objects.get(pk=Value(row.pk - 2**63)), row)
+        typed = Value(2**62, output_field=Legacy._meta.pk)
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            Legacy.objects.create(pk=typed)
+            for key in (Value(row.pk), Value(7), typed):
+                self.assertEqual(Legacy.objects.get(pk=key).pk, key.value)
+
+    def test_a_function_keeps_what_is_mixed_into_it(self):
+        class Constant(models.Func):
+            def resolve_expression(self, *arguments, **options):
+                return Value(5).resolve_expression(*arguments, **options)
+
+        class Mixed(Coalesce, Constant):
+            pass
+
+        Plain.objects.create(int=1)
+        self.assertEqual(Plain.objects.annotate(n=Mixed("int", "int")).get().n, 5)
 
     def test_a_plain_field_finds_ids_or_is_refused(self):
         for alias in self.aliases():
             native = connections[alias].features.has_native_uuid_field
             for field, pair, finds in [
                 ("text", ("ulid", "text", "text"), True),
-                ("text", ("ulid", "text", "uuid"), False),
                 ("text", ("ulid", "text", "bytes"), False),
-                ("text", ("tsid", "text", "int"), False),
                 ("int", ("tsid", "int", "signed"), True),
-                ("int", ("tsid", "int", "shifted"), False),
                 ("int", ("tsid", "int", "text"), False),
                 ("uuid", ("uuid7", "uuid", "uuid"), native),
                 ("uuid", ("ulid", "uuid", "text"), None),
