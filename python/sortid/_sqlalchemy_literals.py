@@ -9,7 +9,7 @@ from functools import wraps
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.sql import dml, elements, functions
+from sqlalchemy.sql import dml, elements, functions, operators
 
 from ._sqlalchemy_operators import COMPARISONS, ids_of
 
@@ -26,9 +26,14 @@ def _results(expression: Any) -> list[Any]:
         return list(expression.clauses)
     if isinstance(expression, sa.Grouping | sa.Label | sa.ScalarSelect):
         return [expression.element]
-    if isinstance(expression, _LISTS):
-        return list(expression.clauses)
-    return []
+    return list(expression.clauses) if _is_list(expression) else []
+
+
+def _is_list(expression: Any) -> bool:
+    """The values of IN, or the bounds of BETWEEN. Tuples and sums are of the same classes."""
+    if not isinstance(expression, _LISTS) or isinstance(expression, sa.Tuple):
+        return False
+    return expression.operator in (operators.comma_op, operators.and_)
 
 
 def _id_type(*expressions: Any) -> Any:
@@ -51,8 +56,11 @@ def _typed(kind: Any, expression: Any) -> Any:
         if columns is None or len(columns) != 1:
             return expression
         return expression.with_only_columns(*columns, maintain_column_froms=True)
-    parts = _all_typed(kind, _results(expression))
-    if parts is None:
+    return _with_results(expression, [_typed(kind, part) for part in _results(expression)])
+
+
+def _with_results(expression: Any, parts: list[Any]) -> Any:
+    if all(new is old for new, old in zip(parts, _results(expression), strict=True)):
         return expression
     if isinstance(expression, sa.Label):
         return parts[0].label(expression.name)
@@ -72,7 +80,7 @@ def _typed_parameter(kind: Any, parameter: Any) -> Any:
     value = parameter.value
     values = value if parameter.expanding and value else [value]
     has_no_type = isinstance(parameter.type, sa.types.NullType)
-    if not (any(map(kind.scheme.is_valid, values)) or (value is None and has_no_type)):
+    if not (any(map(kind._ids.should_convert, values)) or (value is None and has_no_type)):
         return parameter
     coerced = sa.type_coerce(parameter, kind)
     # A lambda statement swaps its parameters, type and all, so those stay inside the coercion.
@@ -123,8 +131,30 @@ def _after_case(case: Any, options: dict[str, Any]) -> None:
 
 def _after_comparison(binary: Any, _: dict[str, Any]) -> None:
     is_comparison = getattr(binary.operator, "__name__", "") in COMPARISONS
-    if is_comparison and (kind := _id_type(binary.left, binary.right)):
-        binary.left, binary.right = _typed(kind, binary.left), _typed(kind, binary.right)
+    if is_comparison:
+        binary.left, binary.right = _aligned(binary.left, binary.right)
+
+
+def _aligned(left: Any, right: Any) -> tuple[Any, Any]:
+    if isinstance(left, sa.Tuple):
+        return _typed_tuples(right, left), _typed_tuples(left, right)
+    kind = _id_type(left, right)
+    if kind is None:
+        return left, right
+    typed = _typed(kind, left)
+    # One bound of BETWEEN may be an id, though the left side and the other bound are not.
+    return typed, _typed(kind, right) if typed is not left or _id_type(left) else right
+
+
+def _typed_tuples(model: Any, expression: Any) -> Any:
+    """A tuple, or a list of them, in which each place has the id type of that place in `model`."""
+    if not isinstance(model, sa.Tuple) or not any(map(ids_of, model)):
+        return expression
+    if isinstance(expression, sa.Tuple) and len(expression) == len(model):
+        pairs = zip(model, expression, strict=True)
+        return sa.tuple_(*(_aligned(column, value)[1] for column, value in pairs))
+    parts = _results(expression)
+    return _with_results(expression, [_typed_tuples(model, part) for part in parts])
 
 
 def _watch_constructor(owner: Any, adjust: Callable[[Any, dict[str, Any]], None]) -> None:

@@ -385,3 +385,44 @@ def test_a_bound_list_is_converted_and_a_uuid_meets_its_text():
         listed = table.c.raw.in_(sa.bindparam("ids", [raw], expanding=True))
         for condition in (listed, table.c.key == table.c.twin):
             assert connection.scalars(sa.select(table.c.raw).where(condition)).all() == [raw]
+
+
+@pytest.fixture
+def ranked():
+    """Three rows whose other numbers are valid ids too, and a function that filters them."""
+    table = sa.Table(
+        "row",
+        sa.MetaData(),
+        sa.Column("id", IdType("druuid", "shifted")),
+        sa.Column("key", IdType("ulid", "uuid")),
+        sa.Column("rank", sa.Integer),
+    )
+    rows = list(zip(sortid.druuid.many(3), sortid.ulid.many(3), (1, 2, 3), strict=True))
+    with sa.create_engine("sqlite://").begin() as connection:
+        table.create(connection)
+        connection.execute(table.insert().values(rows))
+        ranks = sa.select(table.c.rank).order_by(table.c.rank)
+        yield table.c, rows[1], lambda condition: connection.scalars(ranks.where(condition)).all()
+
+
+def test_each_place_of_a_tuple_keeps_its_own_type(ranked):
+    c, row, ranks = ranked
+    columns = sa.tuple_(c.id, c.key, c.rank)
+    for values in (row, sa.tuple_(*row)):
+        assert ranks(columns == values) == ranks(columns.in_([values])) == [2]
+    assert ranks(sa.tuple_(*row) == columns) == [2]
+    assert ranks(sa.tuple_(c.rank, c.id) > (2, row[0])) == [3]
+
+
+def test_a_number_near_an_id_column_is_no_id(ranked):
+    c, _, ranks = ranked
+    assert ranks(c.rank.between(2, c.id)) == [2, 3]
+    assert ranks(c.id == sa.type_coerce(c.id, sa.BigInteger) + c.rank + -2) == [2]
+    assert ranks(c.id == sa.type_coerce(c.id, sa.BigInteger) * (c.rank - 1) * 1) == [2]
+
+
+def test_a_literal_that_is_a_stored_id_of_today_stays_as_it_is(ranked):
+    c, row, ranks = ranked
+    assert ranks(c.id == sa.literal(row[0])) == [2]
+    with pytest.warns(RuntimeWarning, match="shifted"):
+        assert ranks(c.id == sa.literal(row[0] - 2**63)) == [2]
