@@ -38,8 +38,30 @@ module JoinedTablesTests
     end
   end
 
+  def test_a_stored_bound_of_a_later_year_is_not_taken_for_an_old_id
+    stock("druuid", :shifted)
+    Timecop.freeze(Time.utc(2026)) do
+      [(2**63) - 1, Sortid::DRUUID.min_for_time(Time.utc(2038)) - (2**63)].each do |bound|
+        assert_code("invalid", "parse") { notes(id: ..bound) }
+      end
+    end
+  end
+
+  def test_a_guess_gives_one_warning_and_a_parsed_id_none
+    Sortid::ActiveRecord.const_get(:EitherForm)::WARNED.clear
+    { "druuid" => ["stored", 2**63], "tsid form=int" => ["application", 0] }.each do |spec, guess|
+      form, shift = guess
+      id, = stock(spec, :shifted)
+      assert_silent { assert_equal %w[a], notes(id: Sortid.scheme(spec).parse(id)) }
+      assert_output(nil, /read in the #{form} form/) { assert_equal %w[a], notes(id: id - shift) }
+      assert_silent { notes(id: id - shift) }
+      teardown
+    end
+  end
+
   def test_small_numbers_are_the_applications
-    { "druuid" => 7, "ticket offset=#{2**40}" => (2**40) + 1 }.each do |spec, id|
+    [["druuid", 7], ["druuid", 5_000_000_000],
+     ["ticket offset=#{2**50}", (2**50) + 1]].each do |spec, id|
       open_shop(spec, :shifted)
       Order.create!(id: id, note: "a")
       Tag.create!(id: id, note: "a")

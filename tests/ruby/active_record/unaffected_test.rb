@@ -15,6 +15,16 @@ module UnaffectedTests
     end
   end
 
+  def test_a_column_may_be_named_like_a_model_without_a_table
+    connection.create_table(:notes)
+    connection.create_table(:sightings) { |table| table.integer :ghost_id }
+    connection.execute("INSERT INTO sightings (ghost_id) VALUES (7)")
+    named_model("Ghost")
+    notes = named_model("Note").tap(&:create!)
+
+    assert_equal 1, notes.joins("CROSS JOIN sightings").where(sightings: { ghost_id: 7 }).count
+  end
+
   def test_a_scheme_that_only_reads_joins_a_plain_column
     connection.create_table(:orders, id: :string)
     connection.create_table(:items) { |table| table.string :order_id }

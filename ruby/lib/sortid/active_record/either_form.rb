@@ -9,34 +9,63 @@ module Sortid
       # Shorter than the time by which two readings of a 64-bit number differ.
       YEARS_BACK = 25
       YEARS_AHEAD = 5
+      # No serial key gets this far.
+      SERIALS = 2**48
+      WARNED = Concurrent::Map.new
 
       class << self
-        # The application's value for an id in either form, or nil for what is neither.
-        def read(storage, value)
-          ids = readings(storage, value).values
-          return ids.first&.value if ids.size < 2
+        # The application's value for an id in either form, or nil for what is neither. A guess
+        # gives a warning, unless it is the form that is +expected+.
+        def read(storage, value, expected: nil)
+          possible = possible_readings(storage, value)
+          return possible.values.first&.value if possible.size < 2
 
-          raise InvalidIdError, "#{value.inspect} could be an id of #{storage.scheme} or its " \
-                                "stored form; pass what the scheme's parse returns for the id"
+          (form, id), other = likelier(storage.scheme, possible).to_a
+          raise InvalidIdError, doubt(storage, value) if other
+
+          warn_once(storage, value, form) unless form == expected
+          id.value
         end
 
         # The Ids that a value spells, under :application and :stored. Both, if neither is likelier.
         def readings(storage, value)
-          value = value.to_s if value.is_a?(ActiveModel::Type::Binary::Data)
-          scheme = storage.scheme
-          ids = { application: scheme, stored: storage.column_scheme }
-                .select { |_, reader| reader.valid?(value) }
-                .transform_values { |reader| scheme.parse(reader.parse(value).to(scheme)) }
-          ids.size < 2 ? ids : likelier(scheme, ids)
+          ids = possible_readings(storage, value)
+          ids.size < 2 ? ids : likelier(storage.scheme, ids)
         end
 
         private
 
-        def likelier(scheme, ids)
-          return ids.slice(:application) if ids.values.uniq.one?
+        def possible_readings(storage, value)
+          value = value.to_s if value.is_a?(ActiveModel::Type::Binary::Data)
+          scheme = storage.scheme
+          { application: scheme, stored: storage.column_scheme }
+            .select { |_, reader| reader.valid?(value) }
+            .transform_values { |reader| scheme.parse(reader.parse(value).to(scheme)) }
+            .uniq(&:last).to_h
+        end
 
-          labels = ids.select { |_, id| id.int < Label::NUMBERS }
-          [labels, ids.select { |_, id| current?(scheme, id) }].find(&:one?) || ids
+        def likelier(scheme, ids)
+          serials = ids.select { |_, id| id.int < SERIALS }
+          return serials if serials.one?
+
+          current = ids.select { |_, id| current?(scheme, id) }
+          # An old id in the lower half is also a stored bound that lies some years ahead.
+          current.one? && !outgrown?(scheme, current[:application]) ? current : ids
+        end
+
+        def outgrown?(scheme, id)
+          id&.unix_ms && id.int < 2**63 && scheme.parse(scheme.min_for_time(Time.now)).int >= 2**63
+        end
+
+        def doubt(storage, value)
+          "#{value.inspect} could be an id of #{storage.scheme} or its stored form; " \
+            "pass what the scheme's parse returns for the id"
+        end
+
+        def warn_once(storage, value, form)
+          return if WARNED.put_if_absent([storage.scheme.spec, form], true)
+
+          warn("sortid: #{doubt(storage, value)}. It is read in the #{form} form.")
         end
 
         def current?(scheme, id)

@@ -26,7 +26,7 @@ module Sortid
       def self.given(model, row)
         row.filter_map do |name, value|
           type = Type.of(model, name)
-          id = type && EitherForm.read(type.storage, value)
+          id = type && EitherForm.read(type.storage, value, expected: :application)
           [name, id] if id
         end.to_h
       end

@@ -26,7 +26,8 @@ module Sortid
         end
 
         def models(table, queried)
-          (likely_models(table, queried) | declaring_models).select do |model|
+          load_likely_models(table, queried)
+          declaring_models.select do |model|
             model.table_name == table &&
               model.connection_specification_name == queried.connection_specification_name &&
               model.name.safe_constantize.equal?(model) # Not one that reloading has replaced.
@@ -37,11 +38,10 @@ module Sortid
           ::ActiveRecord::Base.descendants.grep(Model::ColumnCheck).select(&:name)
         end
 
-        # These may not be loaded yet.
-        def likely_models(table, queried)
+        def load_likely_models(table, queried)
           names = [table.classify, table.sub("_", "/").classify]
           names << "#{queried.module_parent_name}::#{table.classify}" if queried.module_parent_name
-          names.map(&:safe_constantize).grep(::ActiveRecord::Base.singleton_class)
+          names.uniq.each(&:safe_constantize)
         end
       end
 
