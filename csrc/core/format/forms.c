@@ -336,5 +336,7 @@ sortid_status sortid_from_word(const sortid_scheme *scheme, uint64_t word, int i
         return form_refuse_word(scheme, word, is_signed != 0, why);
     store_be64(out->bytes, bits);
     out->label[0] = '\0';
+    if (RARELY(scheme->prefix_len))
+        memcpy(out->label, scheme->prefix, sizeof scheme->prefix);
     return SORTID_OK;
 }
