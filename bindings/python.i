@@ -11,6 +11,10 @@
 
 /* The package has no use for these. */
 %ignore sortid_status_name;
+%ignore sortid_find_one;
+
+/* The shim calls it. */
+%ignore sortid_swap_bytes;
 
 /* ---- Errors ---- */
 
@@ -84,6 +88,23 @@
 
 %typemap(in, numinputs=0) uint64_t *token (uint64_t token) "$1 = &token;"
 %typemap(argout) uint64_t *token %returns(PyLong_FromUnsignedLongLong(*$1))
+
+/* ---- Finding: the scheme may be None, and the text is bytes, so that it is encoded once ---- */
+
+%typemap(in) (const sortid_scheme *scheme, const char *text, size_t len, size_t from)
+        (SchemeObject *_global_owner) {
+    PyObject *scheme;
+    Py_ssize_t size, from;
+    if (!PyArg_ParseTuple($input, "Oy#n", &scheme, &$2, &size, &from)) SWIG_fail;
+    _global_owner = scheme == Py_None ? NULL : scheme_argument(scheme);
+    if (!_global_owner && scheme != Py_None) SWIG_fail;
+    $1 = _global_owner ? (sortid_scheme *)_global_owner->handle : NULL;
+    $3 = (size_t)size;
+    $4 = (size_t)from;
+}
+%typemap(in, numinputs=0) sortid_found *out (sortid_found found) "$1 = &found;"
+%typemap(argout) sortid_found *out
+    %returns(result ? found_to_tuple($1, _global_owner) : SWIG_Py_Void())
 
 /* ---- Leases ---- */
 

@@ -15,6 +15,10 @@
 
 /* The package has no use for these. */
 %ignore sortid_spec_portable;
+%ignore sortid_find_one;
+
+/* The shim calls it. */
+%ignore sortid_swap_bytes;
 
 /* ---- A status becomes an exception ---- */
 
@@ -66,6 +70,22 @@
     $1 = matches;
 }
 %typemap(argout) sortid_match *out "$result = native_matches_new($1, result);"
+
+/* ---- Finding: the scheme may be nil ---- */
+
+%typemap(in) (const sortid_scheme *scheme, const char *text, size_t len, size_t from)
+        (VALUE _global_owner) {
+    Check_Type($input, T_ARRAY);
+    VALUE text = rb_ary_entry($input, 1);
+    Check_Type(text, T_STRING);
+    _global_owner = rb_ary_entry($input, 0);
+    $1 = NIL_P(_global_owner) ? NULL : ($1_ltype)native_scheme_of(_global_owner);
+    $4 = NUM2SIZET(rb_ary_entry($input, 2));
+    $2 = RSTRING_PTR(text);
+    $3 = (size_t)RSTRING_LEN(text);
+}
+%typemap(in, numinputs=0) sortid_found *out (sortid_found found) "$1 = &found;"
+%typemap(argout) sortid_found *out "$result = result ? native_found_new($1, _global_owner) : Qnil;"
 
 /* ---- Leases ---- */
 

@@ -4266,43 +4266,6 @@ fail:
 }
 
 
-SWIGINTERN PyObject *_wrap_sortid_swap_bytes(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_scheme *arg1 = 0 ;
-  uint8_t *arg2 = 0 ;
-  size_t arg3 ;
-  SchemeObject *_global_owner ;
-  void *argp2 = 0 ;
-  int res2 = 0 ;
-  size_t val3 ;
-  int ecode3 = 0 ;
-  PyObject *swig_obj[3] ;
-  
-  (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_swap_bytes", 3, 3, swig_obj)) SWIG_fail;
-  {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
-  }
-  res2 = SWIG_ConvertPtr(swig_obj[1], &argp2,SWIGTYPE_p_unsigned_char, 0 |  0 );
-  if (!SWIG_IsOK(res2)) {
-    SWIG_exception_fail(SWIG_ArgError(res2), "in method '" "sortid_swap_bytes" "', argument " "2"" of type '" "uint8_t *""'"); 
-  }
-  arg2 = (uint8_t *)(argp2);
-  ecode3 = SWIG_AsVal_size_t(swig_obj[2], &val3);
-  if (!SWIG_IsOK(ecode3)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode3), "in method '" "sortid_swap_bytes" "', argument " "3"" of type '" "size_t""'");
-  } 
-  arg3 = (size_t)(val3);
-  sortid_swap_bytes((struct sortid_scheme const *)arg1,arg2,arg3);
-  resultobj = SWIG_Py_Void();
-  return resultobj;
-fail:
-  return NULL;
-}
-
-
 SWIGINTERN PyObject *_wrap_sortid_bound(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   sortid_scheme *arg1 = 0 ;
@@ -4588,117 +4551,45 @@ SWIGINTERN PyObject *_wrap_sortid_find(PyObject *self, PyObject *args) {
   unsigned int arg6 ;
   sortid_found *arg7 = 0 ;
   SchemeObject *_global_owner ;
-  text_view view2 = {
-    0
-  } ;
-  size_t val4 ;
-  int ecode4 = 0 ;
   long long val5 ;
   int ecode5 = 0 ;
   unsigned int val6 ;
   int ecode6 = 0 ;
-  void *argp7 = 0 ;
-  int res7 = 0 ;
-  PyObject *swig_obj[6] ;
+  sortid_found found7 ;
+  PyObject *swig_obj[3] ;
   int result;
   
+  arg7 = &found7;
   (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_find", 6, 6, swig_obj)) SWIG_fail;
+  if (!SWIG_Python_UnpackTuple(args, "sortid_find", 3, 3, swig_obj)) SWIG_fail;
   {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
+    PyObject *scheme;
+    Py_ssize_t size, from;
+    if (!PyArg_ParseTuple(swig_obj[0], "Oy#n", &scheme, &arg2, &size, &from)) SWIG_fail;
+    _global_owner = scheme == Py_None ? NULL : scheme_argument(scheme);
+    if (!_global_owner && scheme != Py_None) SWIG_fail;
+    arg1 = _global_owner ? (sortid_scheme *)_global_owner->handle : NULL;
+    arg3 = (size_t)size;
+    arg4 = (size_t)from;
   }
-  {
-    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
-    arg2 = (char *)view2.data;
-    arg3 = view2.size;
-  }
-  ecode4 = SWIG_AsVal_size_t(swig_obj[2], &val4);
-  if (!SWIG_IsOK(ecode4)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_find" "', argument " "4"" of type '" "size_t""'");
-  } 
-  arg4 = (size_t)(val4);
-  ecode5 = SWIG_AsVal_long_SS_long(swig_obj[3], &val5);
+  ecode5 = SWIG_AsVal_long_SS_long(swig_obj[1], &val5);
   if (!SWIG_IsOK(ecode5)) {
     SWIG_exception_fail(SWIG_ArgError(ecode5), "in method '" "sortid_find" "', argument " "5"" of type '" "sortid_time""'");
   } 
   arg5 = (sortid_time)(val5);
-  ecode6 = SWIG_AsVal_unsigned_SS_int(swig_obj[4], &val6);
+  ecode6 = SWIG_AsVal_unsigned_SS_int(swig_obj[2], &val6);
   if (!SWIG_IsOK(ecode6)) {
     SWIG_exception_fail(SWIG_ArgError(ecode6), "in method '" "sortid_find" "', argument " "6"" of type '" "unsigned int""'");
   } 
   arg6 = (unsigned int)(val6);
-  res7 = SWIG_ConvertPtr(swig_obj[5], &argp7,SWIGTYPE_p_sortid_found, 0 |  0 );
-  if (!SWIG_IsOK(res7)) {
-    SWIG_exception_fail(SWIG_ArgError(res7), "in method '" "sortid_find" "', argument " "7"" of type '" "sortid_found *""'"); 
-  }
-  arg7 = (sortid_found *)(argp7);
   result = (int)sortid_find((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6,arg7);
   resultobj = SWIG_From_int((int)(result));
-  text_view_close(&view2);
+  {
+    Py_SETREF(resultobj, result ? found_to_tuple(arg7, _global_owner) : SWIG_Py_Void());
+    if (!resultobj) SWIG_fail;
+  }
   return resultobj;
 fail:
-  text_view_close(&view2);
-  return NULL;
-}
-
-
-SWIGINTERN PyObject *_wrap_sortid_find_one(PyObject *self, PyObject *args) {
-  PyObject *resultobj = 0;
-  sortid_scheme *arg1 = 0 ;
-  char *arg2 = 0 ;
-  size_t arg3 ;
-  sortid_time arg4 ;
-  sortid_found *arg5 = 0 ;
-  sortid_error *arg6 = 0 ;
-  SchemeObject *_global_owner ;
-  text_view view2 = {
-    0
-  } ;
-  long long val4 ;
-  int ecode4 = 0 ;
-  void *argp5 = 0 ;
-  int res5 = 0 ;
-  sortid_error _global_why ;
-  PyObject *swig_obj[4] ;
-  sortid_status result;
-  
-  arg6 = &_global_why;
-  (void)self;
-  if (!SWIG_Python_UnpackTuple(args, "sortid_find_one", 4, 4, swig_obj)) SWIG_fail;
-  {
-    _global_owner = scheme_argument(swig_obj[0]);
-    if (!_global_owner) SWIG_fail;
-    arg1 = (sortid_scheme *)_global_owner->handle;
-  }
-  {
-    if (text_view_open(&view2, swig_obj[1]) < 0) SWIG_fail;
-    arg2 = (char *)view2.data;
-    arg3 = view2.size;
-  }
-  ecode4 = SWIG_AsVal_long_SS_long(swig_obj[2], &val4);
-  if (!SWIG_IsOK(ecode4)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode4), "in method '" "sortid_find_one" "', argument " "4"" of type '" "sortid_time""'");
-  } 
-  arg4 = (sortid_time)(val4);
-  res5 = SWIG_ConvertPtr(swig_obj[3], &argp5,SWIGTYPE_p_sortid_found, 0 |  0 );
-  if (!SWIG_IsOK(res5)) {
-    SWIG_exception_fail(SWIG_ArgError(res5), "in method '" "sortid_find_one" "', argument " "5"" of type '" "sortid_found *""'"); 
-  }
-  arg5 = (sortid_found *)(argp5);
-  result = (sortid_status)sortid_find_one((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6);
-  {
-    if (result != SORTID_OK) {
-      raise_failure(&_global_why);
-      SWIG_fail;
-    }
-    resultobj = SWIG_Py_Void();
-  }
-  text_view_close(&view2);
-  return resultobj;
-fail:
-  text_view_close(&view2);
   return NULL;
 }
 
@@ -5239,7 +5130,6 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_spec_portable", _wrap_sortid_spec_portable, METH_O, NULL},
 	 { "sortid_column_advice", _wrap_sortid_column_advice, METH_VARARGS, NULL},
 	 { "sortid_reseed", _wrap_sortid_reseed, METH_NOARGS, NULL},
-	 { "sortid_swap_bytes", _wrap_sortid_swap_bytes, METH_VARARGS, NULL},
 	 { "sortid_bound", _wrap_sortid_bound, METH_VARARGS, NULL},
 	 { "sortid_step", _wrap_sortid_step, METH_VARARGS, NULL},
 	 { "sortid_convert", _wrap_sortid_convert, METH_VARARGS, NULL},
@@ -5247,7 +5137,6 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_build", _wrap_sortid_build, METH_VARARGS, NULL},
 	 { "sortid_identify", _wrap_sortid_identify, METH_VARARGS, NULL},
 	 { "sortid_find", _wrap_sortid_find, METH_VARARGS, NULL},
-	 { "sortid_find_one", _wrap_sortid_find_one, METH_VARARGS, NULL},
 	 { "sortid_lease_new", _wrap_sortid_lease_new, METH_VARARGS, NULL},
 	 { "sortid_lease_close", _wrap_sortid_lease_close, METH_O, NULL},
 	 { "sortid_lease_next", _wrap_sortid_lease_next, METH_O, NULL},

@@ -2896,42 +2896,6 @@ fail:
 
 
 SWIGINTERN VALUE
-_wrap_swap_bytes(int argc, VALUE *argv, VALUE self) {
-  sortid_scheme *arg1 = 0 ;
-  uint8_t *arg2 = 0 ;
-  size_t arg3 ;
-  VALUE _global_owner ;
-  void *argp2 = 0 ;
-  int res2 = 0 ;
-  size_t val3 ;
-  int ecode3 = 0 ;
-  
-  if ((argc < 3) || (argc > 3)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
-  }
-  {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
-  }
-  res2 = SWIG_ConvertPtr(argv[1], &argp2,SWIGTYPE_p_unsigned_char, 0 |  0 );
-  if (!SWIG_IsOK(res2)) {
-    SWIG_exception_fail(SWIG_ArgError(res2), Ruby_Format_TypeError( "", "uint8_t *","sortid_swap_bytes", 2, argv[1] )); 
-  }
-  arg2 = (uint8_t *)(argp2);
-  ecode3 = SWIG_AsVal_size_t(argv[2], &val3);
-  if (!SWIG_IsOK(ecode3)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode3), Ruby_Format_TypeError( "", "size_t","sortid_swap_bytes", 3, argv[2] ));
-  } 
-  arg3 = (size_t)(val3);
-  sortid_swap_bytes((struct sortid_scheme const *)arg1,arg2,arg3);
-  return Qnil;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
 _wrap_bound(int argc, VALUE *argv, VALUE self) {
   sortid_scheme *arg1 = 0 ;
   sortid_time arg2 ;
@@ -3164,92 +3128,35 @@ _wrap_find(int argc, VALUE *argv, VALUE self) {
   unsigned int arg6 ;
   sortid_found *arg7 = 0 ;
   VALUE _global_owner ;
-  size_t val4 ;
-  int ecode4 = 0 ;
   unsigned int val6 ;
   int ecode6 = 0 ;
-  void *argp7 = 0 ;
-  int res7 = 0 ;
+  sortid_found found7 ;
   int result;
   VALUE vresult = Qnil;
   
-  if ((argc < 6) || (argc > 6)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 6)",argc); SWIG_fail;
+  arg7 = &found7;
+  if ((argc < 3) || (argc > 3)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 3)",argc); SWIG_fail;
   }
   {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
+    Check_Type(argv[0], T_ARRAY);
+    VALUE text = rb_ary_entry(argv[0], 1);
+    Check_Type(text, T_STRING);
+    _global_owner = rb_ary_entry(argv[0], 0);
+    arg1 = NIL_P(_global_owner) ? NULL : (sortid_scheme *)native_scheme_of(_global_owner);
+    arg4 = NUM2SIZET(rb_ary_entry(argv[0], 2));
+    arg2 = RSTRING_PTR(text);
+    arg3 = (size_t)RSTRING_LEN(text);
   }
-  {
-    Check_Type(argv[1], T_STRING);
-    arg2 = RSTRING_PTR(argv[1]);
-    arg3 = (size_t)RSTRING_LEN(argv[1]);
-  }
-  ecode4 = SWIG_AsVal_size_t(argv[2], &val4);
-  if (!SWIG_IsOK(ecode4)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode4), Ruby_Format_TypeError( "", "size_t","sortid_find", 4, argv[2] ));
-  } 
-  arg4 = (size_t)(val4);
-  arg5 = NIL_P(argv[3]) ? SORTID_NOW : native_time_from(argv[3]);
-  ecode6 = SWIG_AsVal_unsigned_SS_int(argv[4], &val6);
+  arg5 = NIL_P(argv[1]) ? SORTID_NOW : native_time_from(argv[1]);
+  ecode6 = SWIG_AsVal_unsigned_SS_int(argv[2], &val6);
   if (!SWIG_IsOK(ecode6)) {
-    SWIG_exception_fail(SWIG_ArgError(ecode6), Ruby_Format_TypeError( "", "unsigned int","sortid_find", 6, argv[4] ));
+    SWIG_exception_fail(SWIG_ArgError(ecode6), Ruby_Format_TypeError( "", "unsigned int","sortid_find", 6, argv[2] ));
   } 
   arg6 = (unsigned int)(val6);
-  res7 = SWIG_ConvertPtr(argv[5], &argp7,SWIGTYPE_p_sortid_found, 0 |  0 );
-  if (!SWIG_IsOK(res7)) {
-    SWIG_exception_fail(SWIG_ArgError(res7), Ruby_Format_TypeError( "", "sortid_found *","sortid_find", 7, argv[5] )); 
-  }
-  arg7 = (sortid_found *)(argp7);
   result = (int)sortid_find((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6,arg7);
   vresult = SWIG_From_int((int)(result));
-  return vresult;
-fail:
-  return Qnil;
-}
-
-
-SWIGINTERN VALUE
-_wrap_find_one(int argc, VALUE *argv, VALUE self) {
-  sortid_scheme *arg1 = 0 ;
-  char *arg2 = 0 ;
-  size_t arg3 ;
-  sortid_time arg4 ;
-  sortid_found *arg5 = 0 ;
-  sortid_error *arg6 = 0 ;
-  VALUE _global_owner ;
-  void *argp5 = 0 ;
-  int res5 = 0 ;
-  sortid_error _global_why ;
-  sortid_status result;
-  VALUE vresult = Qnil;
-  
-  arg6 = &_global_why;
-  if ((argc < 4) || (argc > 4)) {
-    rb_raise(rb_eArgError, "wrong # of arguments(%d for 4)",argc); SWIG_fail;
-  }
-  {
-    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
-    _global_owner = argv[0];
-    (void)_global_owner;
-  }
-  {
-    Check_Type(argv[1], T_STRING);
-    arg2 = RSTRING_PTR(argv[1]);
-    arg3 = (size_t)RSTRING_LEN(argv[1]);
-  }
-  arg4 = NIL_P(argv[2]) ? SORTID_NOW : native_time_from(argv[2]);
-  res5 = SWIG_ConvertPtr(argv[3], &argp5,SWIGTYPE_p_sortid_found, 0 |  0 );
-  if (!SWIG_IsOK(res5)) {
-    SWIG_exception_fail(SWIG_ArgError(res5), Ruby_Format_TypeError( "", "sortid_found *","sortid_find_one", 5, argv[3] )); 
-  }
-  arg5 = (sortid_found *)(argp5);
-  result = (sortid_status)sortid_find_one((struct sortid_scheme const *)arg1,(char const *)arg2,arg3,arg4,arg5,arg6);
-  {
-    if (result != SORTID_OK)
-    native_raise(&_global_why);
-  }
+  vresult = result ? native_found_new(arg7, _global_owner) : Qnil;
   return vresult;
 fail:
   return Qnil;
@@ -4323,7 +4230,6 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "OUTPUT_BYTES", SWIG_From_int((int)(SORTID_OUTPUT_BYTES)));
   rb_define_const(mNative, "OUTPUT_WORDS", SWIG_From_int((int)(SORTID_OUTPUT_WORDS)));
   rb_define_module_function(mNative, "reseed", _wrap_reseed, -1);
-  rb_define_module_function(mNative, "swap_bytes", _wrap_swap_bytes, -1);
   rb_define_module_function(mNative, "bound", _wrap_bound, -1);
   rb_define_module_function(mNative, "step", _wrap_step, -1);
   rb_define_module_function(mNative, "convert", _wrap_convert, -1);
@@ -4344,7 +4250,6 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "FIND_DATED", SWIG_From_int((int)(SORTID_FIND_DATED)));
   rb_define_const(mNative, "FIND_DAMAGED", SWIG_From_int((int)(SORTID_FIND_DAMAGED)));
   rb_define_module_function(mNative, "find", _wrap_find, -1);
-  rb_define_module_function(mNative, "find_one", _wrap_find_one, -1);
   rb_define_const(mNative, "STATE_DAMAGED", SWIG_From_int((int)(SORTID_STATE_DAMAGED)));
   rb_define_const(mNative, "STATE_LIVE", SWIG_From_int((int)(SORTID_STATE_LIVE)));
   rb_define_const(mNative, "STATE_BACKFILL", SWIG_From_int((int)(SORTID_STATE_BACKFILL)));

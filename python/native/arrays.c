@@ -135,7 +135,7 @@ static PyObject *raise_for_row(const SchemeObject *scheme, const column *ids, in
                                Py_ssize_t index) {
     sortid_time time;
     sortid_error why = {SORTID_ERR_INVALID, "the column changed while it was read", 0, 0, 0};
-    row_state state = read_row(scheme->handle, ids, row, &time, &why);
+    row_state state = read_row(scheme, ids, row, &time, &why);
     if (state == ROW_DAMAGED)
         return PyErr_Format(PyExc_ValueError, "index %zd: damaged offsets in the column", index);
     return raise_at_index(scheme, Py_None, state == ROW_NULL ? READ_WRONG_TYPE : (int)why.status,
@@ -149,8 +149,8 @@ static PyObject *fill_from_column(const fill_order *order, const column *ids, in
         return PyErr_Format(PyExc_ValueError, "the column is shorter than it says");
     size_t missing = 0;
     PyThreadState *thread = PyEval_SaveThread();
-    int64_t fault = read_column(order->scheme->handle, ids, order->mode, start, order->count,
-                                order->out, &missing);
+    int64_t fault =
+        read_column(order->scheme, ids, order->mode, start, order->count, order->out, &missing);
     PyEval_RestoreThread(thread);
     if (fault < 0)
         return PyLong_FromSize_t(missing);

@@ -45,7 +45,7 @@ typedef enum { ROW_PRESENT, ROW_NULL, ROW_DAMAGED } row_state;
 /* Tables have no type for wide ids but bytes, so those need no form=bytes. Eight bytes do: they
  * could as well be digits, or an integer in either byte order. */
 static int reads_bytes(const SchemeObject *scheme, column_mode mode) {
-    return scheme->kind == VALUE_BYTES ||
+    return scheme->kind == VALUE_BYTES || scheme->kind == VALUE_GUID ||
            (mode != AS_UNIX_MS && scheme->info->byte_size > sizeof(uint64_t));
 }
 
@@ -148,7 +148,7 @@ static inline row_state cell_at(const column *ids, int64_t row, sortid_cell *out
 }
 
 /* One row, as the single calls read it. `why` is written if it is present and has no time. */
-static row_state read_row(const sortid_scheme *scheme, const column *ids, int64_t row,
+static row_state read_row(const SchemeObject *scheme, const column *ids, int64_t row,
                           sortid_time *time, sortid_error *why) {
     *time = SORTID_NO_TIME;
     row_state state = find_value(&ids, &row);
@@ -160,19 +160,20 @@ static row_state read_row(const sortid_scheme *scheme, const column *ids, int64_
     sortid_id id;
     sortid_status status;
     if (ids->content == HOLDS_INTEGERS)
-        status = sortid_from_word(scheme, (uint64_t)integer_at(ids, row), ids->is_signed, &id, why);
+        status = sortid_from_word(scheme->handle, (uint64_t)integer_at(ids, row), ids->is_signed,
+                                  &id, why);
     else if (ids->content == HOLDS_BYTES)
-        status = sortid_from_bytes(scheme, cell.data, cell.len, &id, why);
+        status = from_form_bytes(scheme, cell.data, cell.len, &id, why);
     else
-        status = sortid_parse(scheme, cell.data, cell.len, &id, why);
-    if (status != SORTID_OK || sortid_time_of(scheme, &id, time, why) != SORTID_OK)
+        status = sortid_parse(scheme->handle, cell.data, cell.len, &id, why);
+    if (status != SORTID_OK || sortid_time_of(scheme->handle, &id, time, why) != SORTID_OK)
         *time = SORTID_NO_TIME;
     return ROW_PRESENT;
 }
 
 /* From 1 to BLOCK_ROWS rows. The functions that read one return how many have no time. */
 typedef struct {
-    const sortid_scheme *scheme;
+    const SchemeObject *scheme;
     const column *ids;
     column_mode mode;
     int64_t start;
@@ -194,8 +195,8 @@ static size_t read_cells(column_block block, int is_binary) {
     do
         cell_at(&ids, block.start + (int64_t)i, &cells[i]);
     while (++i < block.count);
-    return sortid_times_of_cells(block.scheme, cells, is_binary, unit_of(block.mode), block.out,
-                                 block.count);
+    return sortid_times_of_cells(block.scheme->handle, cells, is_binary, unit_of(block.mode),
+                                 block.out, block.count);
 }
 
 static size_t read_rows(column_block block) {
@@ -209,8 +210,7 @@ static size_t read_rows(column_block block) {
     return missing;
 }
 
-/* A 64-bit id holds whole milliseconds. Memory would lie idle during this pass, so it fetches the
- * next block's words and room. */
+/* Memory would lie idle during this pass, so it fetches the next block's words and room. */
 static void scale_to_microseconds(int64_t *times, size_t count, const uint64_t *words) {
     enum { LINE = 8 };
     size_t i = 0;
@@ -236,7 +236,8 @@ static size_t read_words(column_block block) {
         while (++i < block.count);
         words = copy;
     }
-    if (sortid_unix_ms_many(block.scheme, words, ids->is_signed, block.out, block.count, NULL))
+    if (sortid_unix_ms_many(block.scheme->handle, words, ids->is_signed, block.out, block.count,
+                            NULL))
         return read_rows(block);
     if (block.mode != AS_UNIX_MS)
         scale_to_microseconds(block.out, block.count, words);
@@ -251,9 +252,13 @@ static size_t read_words(column_block block) {
 
 static size_t read_block(column_block block) {
     const column *values = block.ids->values ? block.ids->values : block.ids;
+    if (values->content == HOLDS_BYTES && block.scheme->kind == VALUE_GUID)
+        return read_rows(block);
     if (values->content != HOLDS_INTEGERS)
         return read_cells(block, values->content == HOLDS_BYTES);
-    return block.ids->values ? read_rows(block) : read_words(block);
+    int needs_finer_than_ms =
+        block.mode != AS_UNIX_MS && block.scheme->info->tick % SORTID_MILLISECOND != 0;
+    return block.ids->values || needs_finer_than_ms ? read_rows(block) : read_words(block);
 }
 
 /* The first row of a block that has been read whose lack of a time is an error, or -1. */
@@ -269,7 +274,7 @@ static int64_t first_fault(column_block block) {
 }
 
 /* Fills `out` from row `start` on. Returns the row at fault, or -1. */
-static int64_t read_column(const sortid_scheme *scheme, const column *ids, column_mode mode,
+static int64_t read_column(const SchemeObject *scheme, const column *ids, column_mode mode,
                            int64_t start, int64_t count, int64_t *out, size_t *missing) {
     for (int64_t done = 0; done < count; done += BLOCK_ROWS) {
         column_block block = {

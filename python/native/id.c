@@ -70,9 +70,10 @@ static PyObject *id_get_int(PyObject *object, void *Py_UNUSED(closure)) {
 
 static PyObject *id_get_prefix(PyObject *object, void *Py_UNUSED(closure)) {
     IdObject *self = (IdObject *)object;
-    if (!(self->scheme->info->traits & SORTID_PREFIXED))
-        Py_RETURN_NONE;
-    return ascii_from(self->label, (size_t)Py_SIZE(self) - 1);
+    const sortid_info *info = self->scheme->info;
+    if (info->traits & SORTID_PREFIXED)
+        return ascii_from(self->label, (size_t)Py_SIZE(self) - 1);
+    return info->prefix[0] ? PyUnicode_FromString(info->prefix) : Py_NewRef(Py_None);
 }
 
 static PyObject *id_time_as(PyObject *self, PyObject *(*convert)(sortid_time)) {
@@ -135,7 +136,7 @@ static PyGetSetDef id_attributes[] = {
     {"text", id_get_text, NULL, "The canonical text, whatever the form.", NULL},
     {"bytes", id_get_bytes, NULL, "The big-endian bytes; None without a binary form.", NULL},
     {"int", id_get_int, NULL, "The bits as an unsigned int; None without a binary form.", NULL},
-    {"prefix", id_get_prefix, NULL, "A TypeID's prefix; None for other formats.", NULL},
+    {"prefix", id_get_prefix, NULL, "Its prefix, which for a TypeID may be empty; or None.", NULL},
     {"time", id_get_time, NULL, "Its time as a UTC datetime; None if it holds none.", NULL},
     {"unix_ms", id_get_unix_ms, NULL, "Its time in Unix milliseconds; None if it holds none.",
      NULL},

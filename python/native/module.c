@@ -29,6 +29,14 @@ static PyObject *version_field(PyObject *Py_UNUSED(module), PyObject *argument) 
     Py_RETURN_NONE;
 }
 
+/* The clock that the core reads, which libraries that freeze Python's time do not move. */
+static PyObject *system_time(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(ignored)) {
+    struct timespec now;
+    if (!timespec_get(&now, TIME_UTC))
+        return PyLong_FromLongLong(SORTID_NOW);
+    return PyLong_FromLongLong(now.tv_sec * SORTID_SECOND + now.tv_nsec / 100);
+}
+
 static int add_swig_calls(PyObject *module) {
     PyModuleDef *swig = (PyModuleDef *)PyInit_swig_calls();
     if (!swig || PyModule_AddFunctions(module, swig->m_methods) < 0)
@@ -53,6 +61,7 @@ static int set_up_module(PyObject *module) {
 static PyMethodDef module_functions[] = {
     {"add_attribute", add_attribute, METH_VARARGS, NULL},
     {"core_time", native_time, METH_VARARGS, NULL},
+    {"system_time", system_time, METH_NOARGS, NULL},
     {"version_field", version_field, METH_O, NULL},
     {"times_of_items", times_of_items, METH_VARARGS, NULL},
     {"times_of_buffer", times_of_buffer, METH_VARARGS, NULL},

@@ -71,13 +71,24 @@ static int read_uuid(const SchemeObject *scheme, PyObject *uuid, sortid_id *id, 
     return (int)sortid_from_bytes(scheme->handle, bytes, sizeof bytes, id, why);
 }
 
+/* Reads bytes in the order of the scheme's form. */
+static inline sortid_status from_form_bytes(const SchemeObject *scheme, const void *bytes,
+                                            size_t size, sortid_id *id, sortid_error *why) {
+    uint8_t swapped[UUID_SIZE];
+    if (scheme->kind == VALUE_GUID && size == sizeof swapped) {
+        bytes = memcpy(swapped, bytes, size);
+        sortid_swap_bytes(scheme->handle, swapped, 1);
+    }
+    return sortid_from_bytes(scheme->handle, bytes, size, id, why);
+}
+
 static int read_bytes(const SchemeObject *scheme, PyObject *value, sortid_id *id,
                       sortid_error *why) {
     PyObject *bytes = PyBytes_FromObject(value);
     if (!bytes)
         return READ_RAISED;
-    sortid_status status = sortid_from_bytes(scheme->handle, (uint8_t *)PyBytes_AS_STRING(bytes),
-                                             (size_t)PyBytes_GET_SIZE(bytes), id, why);
+    sortid_status status =
+        from_form_bytes(scheme, PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes), id, why);
     Py_DECREF(bytes);
     return (int)status;
 }
@@ -96,6 +107,7 @@ static int read_other(const SchemeObject *scheme, PyObject *value, sortid_id *id
     case VALUE_UUID:
         return read_uuid(scheme, value, id, why);
     case VALUE_BYTES:
+    case VALUE_GUID:
         return is_bytes(value) ? read_bytes(scheme, value, id, why) : READ_WRONG_TYPE;
     default:
         return is_integer(value) ? read_integer(scheme, value, id, why) : READ_WRONG_TYPE;
@@ -124,8 +136,13 @@ static const char *advice_for_type(const sortid_info *info, PyObject *value) {
 static PyObject *raise_unread(const SchemeObject *scheme, PyObject *value, int status,
                               const sortid_error *why, const char *place) {
     static const char *const native_type[] = {
-        [VALUE_TEXT] = "",          [VALUE_UUID] = "UUID, ",  [VALUE_BYTES] = "bytes, ",
-        [VALUE_UNSIGNED] = "int, ", [VALUE_SIGNED] = "int, ", [VALUE_WIDE_INTEGER] = "int, ",
+        [VALUE_TEXT] = "",
+        [VALUE_UUID] = "UUID, ",
+        [VALUE_BYTES] = "bytes, ",
+        [VALUE_GUID] = "bytes, ",
+        [VALUE_UNSIGNED] = "int, ",
+        [VALUE_SIGNED] = "int, ",
+        [VALUE_WIDE_INTEGER] = "int, ",
     };
     if (status == READ_RAISED)
         return NULL;

@@ -1,10 +1,11 @@
 /* The core's structs as Python values, for SWIG's typemaps. */
 
 PyObject *info_to_dict(const sortid_info *info) {
-    return Py_BuildValue("{ss si sI sI sL sL ss sz}", "name", info->name, "form", (int)info->form,
-                         "traits", info->traits, "byte_size", info->byte_size, "epoch",
-                         (long long)info->epoch, "last_time", (long long)info->last_time, "origin",
-                         info->origin, "alphabet", info->alphabet);
+    return Py_BuildValue("{ss si sI sI sL sL ss sz ss}", "name", info->name, "form",
+                         (int)info->form, "traits", info->traits, "byte_size", info->byte_size,
+                         "epoch", (long long)info->epoch, "last_time", (long long)info->last_time,
+                         "origin", info->origin, "alphabet", info->alphabet, "prefix",
+                         info->prefix);
 }
 
 PyObject *column_to_dict(const sortid_column *column) {
@@ -43,4 +44,29 @@ PyObject *matches_to_list(const sortid_match *matches, size_t count) {
             Py_CLEAR(list);
     }
     return list;
+}
+
+static PyObject *remarks_to_list(const sortid_found *found) {
+    PyObject *list = PyList_New((Py_ssize_t)found->count);
+    for (size_t i = 0; list && i < found->count; i++) {
+        PyObject *remark = Py_BuildValue("z", found->remarks[i]);
+        if (remark)
+            PyList_SET_ITEM(list, (Py_ssize_t)i, remark);
+        else
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+/* A reading under the `given` scheme must keep that scheme alive. */
+PyObject *found_to_tuple(const sortid_found *found, SchemeObject *given) {
+    PyObject *remarks = remarks_to_list(found);
+    if (!remarks)
+        return NULL;
+    PyObject *readings = given && found->count
+                             ? Py_BuildValue("[N]", id_new(given, &found->readings[0].id))
+                             : matches_to_list(found->readings, found->count);
+    return Py_BuildValue("nnNNOz", (Py_ssize_t)found->start, (Py_ssize_t)found->end, readings,
+                         remarks, found->certain ? Py_True : Py_False,
+                         found->count ? NULL : found->damage.message);
 }

@@ -11,7 +11,7 @@
 typedef enum {
     ORIGIN_SPEC,
     ORIGIN_TESTING,
-    ORIGIN_LIBRARY /* from sortid_identify; never freed */
+    ORIGIN_LIBRARY /* from sortid_identify or sortid_find; never freed */
 } scheme_origin;
 
 /* How a scheme's values cross from the core to Python. */
@@ -19,6 +19,7 @@ typedef enum {
     VALUE_TEXT,
     VALUE_UUID,
     VALUE_BYTES,
+    VALUE_GUID,
     VALUE_UNSIGNED,
     VALUE_SIGNED,
     VALUE_WIDE_INTEGER
@@ -66,6 +67,7 @@ PyObject *info_to_dict(const sortid_info *info);
 PyObject *column_to_dict(const sortid_column *column);
 PyObject *fields_to_dict(const sortid_field *fields, size_t count);
 PyObject *matches_to_list(const sortid_match *matches, size_t count);
+PyObject *found_to_tuple(const sortid_found *found, SchemeObject *given);
 
 PyObject *lease_wrap(sortid_lease *handle);
 sortid_lease *lease_argument(PyObject *argument);

@@ -11,6 +11,8 @@ static value_kind value_kind_of(const sortid_info *info) {
         return VALUE_UUID;
     case SORTID_FORM_BYTES:
         return VALUE_BYTES;
+    case SORTID_FORM_GUID:
+        return VALUE_GUID;
     default:
         return VALUE_TEXT;
     }
@@ -26,6 +28,13 @@ static sortid_output output_of(const SchemeObject *scheme) {
     return holds_words(scheme) ? SORTID_OUTPUT_WORDS : SORTID_OUTPUT_BYTES;
 }
 
+static PyObject *guid_from_bytes(const SchemeObject *scheme, const void *bytes) {
+    uint8_t guid[UUID_SIZE];
+    memcpy(guid, bytes, sizeof guid);
+    sortid_swap_bytes(scheme->handle, guid, 1);
+    return PyBytes_FromStringAndSize((char *)guid, sizeof guid);
+}
+
 /* `output` is one id as output_of describes it. */
 static inline PyObject *value_from_output(const SchemeObject *scheme, const void *output) {
     switch (scheme->kind) {
@@ -36,6 +45,8 @@ static inline PyObject *value_from_output(const SchemeObject *scheme, const void
         return uuid_from_bytes(output);
     case VALUE_BYTES:
         return PyBytes_FromStringAndSize(output, scheme->info->byte_size);
+    case VALUE_GUID:
+        return guid_from_bytes(scheme, output);
     case VALUE_UNSIGNED:
         return PyLong_FromUnsignedLongLong(*(const uint64_t *)output);
     case VALUE_SIGNED:

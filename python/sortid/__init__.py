@@ -6,7 +6,8 @@ Every scheme is here under its name, with default settings:
     id = ulid()
     ulid.time(id)
 
-scheme() configures one, and identify() says what a text could be. See help(sortid.Scheme).
+scheme() configures one, identify() says what a text could be, and find() looks for ids in longer
+text. See help(sortid.Scheme).
 """
 
 from . import _native
@@ -27,6 +28,7 @@ TYPE_CHECKING = False  # typing and datetime are slow to import
 if TYPE_CHECKING:
     from datetime import timedelta
 
+    from ._find import Damage, Match
     from ._lease import Lease
 del TYPE_CHECKING
 
@@ -43,6 +45,8 @@ __all__ = [
     "SpecError",
     "StateError",
     "UnsupportedError",
+    "find",
+    "find_damaged",
     "identify",
     "lease",
     "reseed",
@@ -76,6 +80,23 @@ def _restore_scheme(spec: str, origin: str, /) -> Scheme[object]:
 def identify(text: str, /) -> list[Id[object]]:
     """Return what a text could be, likeliest first. These are guesses, and there may be none."""
     return _native.sortid_identify(text, _native.NOW)
+
+
+def find(text: str, scheme: str | Scheme[object] | None = None) -> "list[Match]":
+    """Return the ids in a text, in its order; with a scheme or spec, only ids of that scheme.
+
+    A match has start, end, id, readings (likeliest first), their remarks, and certain.
+    """
+    from ._find import matches
+
+    return matches(text, scheme)
+
+
+def find_damaged(text: str, scheme: str | Scheme[object] | None = None) -> "list[Damage]":
+    """Return what was once an id, such as a rounded number. Each has start, end and message."""
+    from ._find import damage
+
+    return damage(text, scheme)
 
 
 def lease(

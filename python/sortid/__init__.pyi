@@ -14,6 +14,7 @@ from ._errors import (
     StateError,
     UnsupportedError,
 )
+from ._find import Damage, Match
 from ._lease import Lease
 from ._native import Id, Scheme
 from ._stores import Engine
@@ -29,6 +30,8 @@ __all__ = [
     "SpecError",
     "StateError",
     "UnsupportedError",
+    "find",
+    "find_damaged",
     "identify",
     "lease",
     "reseed",
@@ -84,17 +87,26 @@ xray: Scheme[str]
 # End: written by scripts/generate-names.
 
 _Option: TypeAlias = str | SupportsIndex | UUID | PathLike[str] | date | timedelta | None
+_TextForm: TypeAlias = Literal[
+    "text", "base36", "base57", "base58flickr", "base62", "base64url", "shortcode"
+]
 
 @overload
 def scheme(
     spec: str, /, *, form: Literal["int", "signed", "shifted"], **options: _Option
 ) -> Scheme[int]: ...
 @overload
-def scheme(spec: str, /, *, form: Literal["text", "base36"], **options: _Option) -> Scheme[str]: ...
+def scheme(spec: str, /, *, form: _TextForm, **options: _Option) -> Scheme[str]: ...
 @overload
 def scheme(spec: str, /, *, form: Literal["uuid"], **options: _Option) -> Scheme[UUID]: ...
 @overload
-def scheme(spec: str, /, *, form: Literal["bytes"], **options: _Option) -> Scheme[bytes]: ...
+def scheme(
+    spec: str, /, *, form: Literal["bytes", "guid"], **options: _Option
+) -> Scheme[bytes]: ...
+@overload
+def scheme(  # type: ignore[overload-overlap]
+    spec: str, /, *, prefix: str, form: None = None, **options: _Option
+) -> Scheme[str]: ...
 @overload
 def scheme(spec: _IntName, /, *, form: None = None, **options: _Option) -> Scheme[int]: ...
 @overload
@@ -105,6 +117,8 @@ def scheme(spec: _UUIDName, /, *, form: None = None, **options: _Option) -> Sche
 def scheme(spec: str, /, **options: _Option) -> Scheme[Any]: ...
 def _restore_scheme(spec: str, origin: str, /) -> Scheme[Any]: ...
 def identify(text: str, /) -> list[Id[Any]]: ...
+def find(text: str, scheme: str | Scheme[object] | None = None) -> list[Match]: ...
+def find_damaged(text: str, scheme: str | Scheme[object] | None = None) -> list[Damage]: ...
 def lease(
     spec: str,
     store: str | Engine | Callable[[], object],

@@ -7,16 +7,20 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from . import _native, scheme
 from ._errors import OutOfRangeError, SpecError, UnsupportedError
-from ._forms import FORM_NAMES, INTEGER_FORMS, form_of
+from ._forms import BINARY_FORMS, FORM_NAMES, INTEGER_FORMS, SHORT_FORMS, form_of
 from ._methods import as_scheme
 from ._native import Scheme
 
-ColumnForm: TypeAlias = Literal["int", "signed", "shifted", "uuid", "text", "bytes"]
+ColumnForm: TypeAlias = Literal[
+    "int", "signed", "shifted", "uuid", "text", "bytes", "guid",
+    "base57", "base58flickr", "base62", "base64url",
+]  # fmt: skip
 
 BINARY_COLLATIONS = {"postgresql": "C", "mysql": "ascii_bin", "mariadb": "ascii_bin"}
 
 _BIGINT_END = 1 << 63
 _SERIAL_END = 1 << 48  # no serial key gets this far
+_USUAL_FORMS = ("text", "int", "uuid", "bytes", "signed", "shifted")
 
 
 class Bounds(NamedTuple):
@@ -52,11 +56,13 @@ class Column:
         self._stored = scheme(self._format_spec_with("form", self.form))
         self._info = _native.sortid_scheme_info(self._stored)
         self.length = self._advice["width"]
+        self.is_binary = self.form in BINARY_FORMS
+        self.is_text = self.form == "text" or self.form in SHORT_FORMS
         self.spelling = self._spelling(self.form)
         printed = self._spelling(form_of(self.scheme))
         # The database, reading the column as text, sees what the application prints.
-        self.shows_ids = printed == self.spelling != "bytes"
-        self._prints_numbers = printed in (*INTEGER_FORMS, "base36")
+        self.shows_ids = printed == self.spelling and not self.is_binary
+        self._prints_numbers = printed in (*INTEGER_FORMS, "base36", "shortcode")
 
     def has_trait(self, trait: int) -> bool:
         return bool(_native.sortid_scheme_info(self.scheme)["traits"] & trait)
@@ -117,7 +123,7 @@ class Column:
 
     def _lowest_today(self) -> Any:
         try:
-            return self.scheme.parse(self.scheme.min_for_time(datetime.now(timezone.utc)))
+            return self.scheme.parse(self._lowest_at(datetime.now(timezone.utc)))
         except (OutOfRangeError, UnsupportedError):
             return None
 
@@ -126,7 +132,7 @@ class Column:
 
     def bounds(self, start: datetime | None, end: datetime | None) -> Bounds | None:
         """The application's values from `start` up to `end`, or None if no id can lie there."""
-        self.scheme.min_for_time(unix_ms=self._info["last_time"] // 10_000)  # or it has no order
+        self._stored.min_for_time(unix_ms=self._info["last_time"] // 10_000)  # or it has no order
         low = high = None
         if start is not None:
             side, low = self._bound(start)
@@ -144,6 +150,13 @@ class Column:
         field = _native.version_field(self.scheme)
         if field is None:
             return None
+        if self.form in SHORT_FORMS:  # no one digit holds the version
+            if "accept=any" in self.format_spec.split():
+                raise UnsupportedError(
+                    f"a column of form {self.form!r} cannot tell the older keys of "
+                    f"{self.format_spec!r} from timed ones; use column_form='uuid'"
+                )
+            return None
         version, shift, _ = field
         if self.form == "bytes":
             place, spare = divmod(shift, 8)
@@ -154,10 +167,14 @@ class Column:
         places = [index for index, digit in enumerate(reversed(sample)) if digit in alphabet]
         return VersionDigit(places[place], *(alphabet[n] for n in _values_with(version, spare)))
 
+    def _lowest_at(self, moment: datetime) -> Any:
+        """The column's form sorts even where the application's does not."""
+        return self.from_stored(self._stored.min_for_time(moment))
+
     def _bound(self, moment: datetime) -> tuple[int, Any]:
         """-1, 0 or 1 for a time before, within or after what the column can hold; and its id."""
         try:
-            bound = self.scheme.min_for_time(moment)
+            bound = self._lowest_at(moment)
             self.to_stored(bound)
         except OutOfRangeError:
             return -1 if _native.core_time(moment) < self._info["epoch"] else 1, None
@@ -165,7 +182,7 @@ class Column:
 
     def _spelling(self, form: str) -> str:
         """One name for forms that read the same as text."""
-        if form == "text":
+        if form == "text" and not self._info["prefix"]:
             return form_of(scheme(self._info["name"]))
         # No column takes an id on which these two differ.
         return "int" if form == "signed" else form
@@ -186,6 +203,8 @@ class Column:
             case _native.SORTID_COLUMN_VARIES:
                 problem = f"varies in width as {self.form}, so the column would not sort"
                 raise self._refusal(problem, better)
+            case _native.SORTID_COLUMN_UNSORTED:
+                raise self._refusal(f"does not sort by time as {self.form}", better)
             case _native.SORTID_COLUMN_STARTS_TOO_HIGH:
                 raise self._refusal(f"{effect} from its first id", better)
             case _native.SORTID_COLUMN_OVERFLOWED:
@@ -203,9 +222,9 @@ class Column:
         warnings.warn(message, stacklevel=5)
 
     def _forms(self) -> str:
-        """The forms that can hold the ids, with text first."""
-        names = [name for bit, name in enumerate(FORM_NAMES) if self._advice["forms"] >> bit & 1]
-        *others, last = map(repr, sorted(names, key=lambda name: name != "text"))
+        """The usual forms that can hold the ids."""
+        held = self._advice["forms"]
+        *others, last = (repr(name) for name in _USUAL_FORMS if held >> FORM_NAMES.index(name) & 1)
         return f"{', '.join(others)} or {last}" if others else last
 
     def _refusal(self, fault: str, advice: str) -> SpecError:

@@ -133,12 +133,12 @@ def can_match(field: Any, other: Any, connection: Any) -> bool:
     if other_ids := id_field_of(other):
         return bool(ids.spelling == other_ids._ids.spelling)
     if isinstance(other, _TEXT_FIELDS):
-        return bool(ids.form != "bytes")
+        return not ids.is_binary
     if isinstance(other, _NUMBER_FIELDS):
         return bool(ids.spelling == "int" or ids.form == "shifted")
     if isinstance(other, models.UUIDField):  # without a native type, it has no hyphens
         return bool(ids.spelling == "uuid" and connection.features.has_native_uuid_field)
-    return ids.form == "bytes" or not isinstance(other, models.BinaryField)
+    return ids.is_binary or not isinstance(other, models.BinaryField)
 
 
 def mismatch(field: Any, other: Any) -> UnsupportedError:

@@ -127,7 +127,8 @@ def join_fault(relation: Any, may_connect: bool = True) -> UnsupportedError | No
     if isinstance(other, models.UUIDField) and connection.vendor == "mysql" and not may_connect:
         return None  # it depends on the server's version
     # A built-in field is given the model's values, which must be what the key's column holds.
-    is_as_stored = key._ids.shows_ids or form_of(key.scheme) == key._ids.form == "bytes"
+    ids = key._ids
+    is_as_stored = ids.shows_ids or (ids.is_binary and form_of(key.scheme) == ids.form)
     can_join = (id_field_of(other) or is_as_stored) and can_match(key, other, connection)
     return None if can_join else mismatch(key, other)
 

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from . import _native
+from . import _native, scheme
+from ._forms import form_of
 from ._native import Scheme
 
 # Ctrl-C is noticed between two slabs, and threads share a column by the slab.
@@ -49,6 +50,9 @@ class Reader(NamedTuple):
 
     def read_arrow(self, column: Any, out: memoryview, items: Callable[[], list[object]]) -> int:
         """`items` gives the rows as objects, for a type that cannot be read in place."""
+        if _holds_arrow_uuids(column) and form_of(self.scheme) == "guid":  # these are big-endian
+            unswapped = scheme(_native.sortid_spec_set(self.scheme, "form", "bytes"))
+            return self._replace(scheme=unswapped).read_arrow(column, out, items)
         chunks: Sequence[_Chunk]
         if hasattr(column, "__arrow_c_array__"):
             chunks = [(*column.__arrow_c_array__(), len(column))]
@@ -74,6 +78,10 @@ class Reader(NamedTuple):
         threads = _threads_for(len(out), len(slabs))
         nulls: list[Any] = _share(read, slabs, threads) if threads > 1 else [*map(read, slabs)]
         return None if None in nulls else sum(nulls)
+
+
+def _holds_arrow_uuids(column: Any) -> bool:
+    return getattr(getattr(column, "type", None), "extension_name", None) == "arrow.uuid"
 
 
 def _numpy_items(column: Any) -> Any:

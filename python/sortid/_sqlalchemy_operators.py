@@ -94,7 +94,7 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
 
     def _as_text(self) -> ColumnElement[str]:
         # A cast would hide a text column from its index.
-        if self._ids.form == "text":
+        if self._ids.is_text:
             return type_coerce(self.expr, types.String())
         return cast(self.expr, types.String())
 

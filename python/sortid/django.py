@@ -17,7 +17,7 @@ from ._django_lookups import generic_relations, guard_generic_joins, join_fault,
 from ._django_migrations import fill_rows_in_migrations
 from ._django_values import IdFormField, MalformedIdError, printable
 from ._errors import InvalidIdError, OutOfRangeError, SpecError
-from ._forms import INTEGER_FORMS, form_of
+from ._forms import BINARY_FORMS, INTEGER_FORMS, SHORT_FORMS, form_of
 from ._methods import as_scheme
 from ._native import Scheme
 
@@ -135,16 +135,17 @@ class IdField(_Field):
         ]
 
     def _check_many_to_many(self) -> list[checks.CheckMessage]:
-        """See get_db_prep_value: a shifted integer cannot be told from a plain one."""
+        """See get_db_prep_value: in these pairs of forms, a stored value looks like the model's."""
         forms = {form_of(self.scheme), self._ids.form}
-        ambiguous = len(forms) == 2 and "shifted" in forms and forms.issubset(INTEGER_FORMS)
+        alike = [("int", "shifted"), ("signed", "shifted"), BINARY_FORMS, SHORT_FORMS]
+        ambiguous = len(forms) == 2 and any(map(forms.issubset, alike))
         relations = self.model._meta.get_fields(include_hidden=True)
         if not (self.primary_key and ambiguous and any(each.many_to_many for each in relations)):
             return []
         return [
             checks.Error(
                 "prefetch_related() on a many-to-many relation would miss rows, because the model "
-                "and the column hold different integers.",
+                "and the column hold different values that look alike.",
                 hint=f"Give the spec form={self._ids.form} or form=text.",
                 obj=self,
                 id="sortid.E001",
@@ -167,7 +168,7 @@ class IdField(_Field):
         form, length, vendor = self._ids.form, self._ids.length, connection.vendor
         if form in INTEGER_FORMS:
             return "bigint"
-        if form == "bytes":
+        if self._ids.is_binary:
             return {"postgresql": "bytea", "mysql": f"binary({length})"}.get(vendor, "blob")
         # MariaDB's own uuid type reorders the bytes of some values and refuses others.
         if form == "uuid":

@@ -7,7 +7,7 @@ from pydantic_core import PydanticCustomError, core_schema
 
 from . import _native
 from ._errors import InvalidIdError
-from ._forms import form_of, value_type
+from ._forms import SHORT_FORMS, form_of, value_type
 from ._methods import as_scheme
 from ._native import Scheme
 
@@ -18,6 +18,8 @@ _PATTERNS = {
     "signed": "^(0|-?[1-9][0-9]*)$",
     "shifted": "^(0|-?[1-9][0-9]*)$",
     "bytes": "^([0-9a-fA-F]{2})+$",
+    "guid": "^[0-9a-fA-F]{32}$",
+    "shortcode": "^[0-9a-zA-Z_-]+$",
     "base36": "^[0-9a-zA-Z]+$",
 }
 
@@ -61,11 +63,14 @@ class IdType:
         self, schema: core_schema.CoreSchema, handler: GetJsonSchemaHandler
     ) -> dict[str, Any]:
         form = form_of(self.scheme)
-        name = _native.sortid_scheme_info(self.scheme)["name"]
+        info = _native.sortid_scheme_info(self.scheme)
         if form == "uuid":
             return {"type": "string", "format": "uuid"}
+        # Clients would take the format "uuid" to mean plain UUIDs.
+        if info["name"].startswith("uuid") and (info["prefix"] or form in SHORT_FORMS):
+            return {"type": "string"}
         pattern = {"pattern": _PATTERNS[form]} if form in _PATTERNS else {}
-        return {"type": "string", "format": name, **pattern}
+        return {"type": "string", "format": info["name"], **pattern}
 
     def _validate(self, value: object) -> Any:
         try:

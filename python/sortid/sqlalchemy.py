@@ -62,7 +62,7 @@ class IdType(types.TypeDecorator[Any]):
         length, collation = self._ids.length, BINARY_COLLATIONS.get(database or "")
         if self.column_form in INTEGER_FORMS:
             return types.BigInteger()
-        if self.column_form == "bytes":
+        if self._ids.is_binary:
             return types.BINARY(length) if database in ("mysql", "mariadb") else types.LargeBinary()
         if self.column_form != "uuid":
             return types.String(length, collation)

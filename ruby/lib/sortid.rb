@@ -6,6 +6,7 @@ require_relative "sortid/arguments"
 require_relative "sortid/immutable"
 require_relative "sortid/scheme"
 require_relative "sortid/id"
+require_relative "sortid/search"
 require_relative "sortid/clocks"
 require_relative "sortid/testing"
 require_relative "sortid/lease"
@@ -44,6 +45,16 @@ module Sortid
       Native.identify(Arguments.text(text, "an id"), nil)
     end
 
+    # The ids in a text, in its order: an Array of Match. A spec or Scheme finds only its own ids.
+    def find(text, scheme = nil)
+      Search.new(text, scheme).matches
+    end
+
+    # What was once an id, such as a number that a spreadsheet has rounded: an Array of Damage.
+    def find_damaged(text, scheme = nil)
+      Search.new(text, scheme).damage
+    end
+
     # Draws all randomness afresh. Call it after restoring a virtual machine.
     def reseed
       Native.reseed
@@ -56,5 +67,5 @@ module Sortid
   end
 
   private_constant :Native, :Errors, :Arguments, :Immutable, :TestingScheme, :DruuidDropIn,
-                   :Keepers, :Clocks
+                   :Keepers, :Clocks, :Search
 end

@@ -35,6 +35,12 @@ def from_numpy(times):
     return [time and time.replace(tzinfo=UNIX_EPOCH.tzinfo) for time in times.tolist()]
 
 
+def as_list(times):
+    if isinstance(times, numpy.ndarray):
+        return from_numpy(times)
+    return times if isinstance(times, list) else times.to_pylist()
+
+
 def test_iterables_give_lists():
     for ids in (IDS, tuple(IDS), iter(IDS)):
         assert snowflake.time_many(ids) == TIMES
@@ -284,3 +290,37 @@ def test_nothing_is_kept_of_a_column_or_its_times():
         assert memory_after(200) - before < 200 * 40
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("kind", [list, numpy.array, pyarrow.array])
+def test_a_tid_keeps_its_microseconds(kind):
+    numbers = [(UUID7_MS * 1000 + n) << 10 | 7 for n in range(300)]
+    expected = [moment(UUID7_MS) + timedelta(microseconds=n) for n in range(300)]
+    as_int = scheme("tid form=int")
+    texts = [as_int.parse(number).text for number in numbers]
+    assert as_list(as_int.time_many(kind(numbers))) == expected
+    assert as_list(sortid.tid.time_many(kind(texts))) == expected
+    assert list(as_int.unix_ms_many(numpy.array(numbers))) == [UUID7_MS] * 300
+
+
+@pytest.mark.parametrize("kind", [list, numpy.array, pyarrow.array])
+@pytest.mark.parametrize("spell", [int, str])
+def test_an_early_mastodon_id_has_no_time(kind, spell):
+    ids = kind([spell(UUID7_MS << 16), spell(1234)])
+    assert as_list(sortid.mastodon.time_many(ids, "null")) == [moment(UUID7_MS), None]
+    with pytest.raises(sortid.UnsupportedError, match="index 1"):
+        sortid.mastodon.time_many(ids)
+
+
+@pytest.mark.parametrize("spec", ["uuid7 form=guid", "ulid form=guid"])
+def test_under_guid_bytes_are_swapped_and_uuids_are_not(spec):
+    uuid = UUID(UUID7)
+    for ids in (
+        [uuid.bytes_le],
+        numpy.array([uuid.bytes_le]),
+        pyarrow.array([uuid.bytes_le]),
+        pyarrow.array([uuid.bytes_le], pyarrow.binary(16)),
+        [uuid],
+        pyarrow.array([uuid.bytes], pyarrow.uuid()),
+    ):
+        assert as_list(scheme(spec).time_many(ids)) == [moment(UUID7_MS)]

@@ -11,7 +11,14 @@ import sortid
 from sortid import scheme, testing
 
 VECTORS = json.loads((ROOT / "tests/vectors.json").read_text(encoding="utf-8"))
-NATIVE_TYPES = {"int": int, "signed": int, "shifted": int, "uuid": UUID, "bytes": bytes}
+NATIVE_TYPES = {
+    "int": int,
+    "signed": int,
+    "shifted": int,
+    "uuid": UUID,
+    "bytes": bytes,
+    "guid": bytes,
+}
 YEAR_10000 = 253402300800000
 
 
@@ -105,6 +112,20 @@ def check_identify(row):
     names = [id.scheme for id in sortid.identify(row["input"])]
     assert (names[0] if names else None) == row["first"]
     assert set(row["includes"]) <= set(names)
+
+
+def check_find(row):
+    text, spec = row["input"], row.get("spec")
+    for match, expected in zip(sortid.find(text, spec), row["matches"], strict=True):
+        seen = {
+            "text": text[match.start : match.end],
+            "certain": match.certain,
+            "scheme": match.id.scheme,
+            "unix_ms": match.id.unix_ms,
+        }
+        assert {key: seen[key] for key in expected} == expected
+    damaged = sortid.find_damaged(text, spec)
+    assert [text[each.start : each.end] for each in damaged] == row["damaged"]
 
 
 def make_ids(maker, step):

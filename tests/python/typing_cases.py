@@ -25,6 +25,11 @@ def value_types_follow_scheme_and_form(now: datetime, spec: str) -> None:
     assert_type(druuid.unix_ms_many(array("q")), array[int])
     assert_type(ulid.time_many(["", None], errors="null"), list[datetime | None])
     assert_type(sortid.identify("")[0].time, datetime | None)
+    assert_type(scheme("uuid7", form="guid")(), bytes)
+    assert_type(scheme("uuid7", form="base62")(), str)
+    assert_type(scheme("uuid7", prefix="order")(), str)
+    assert_type(sortid.find("", ulid)[0].remarks, list[str | None])
+    assert_type(sortid.find_damaged("", spec)[0].message, str)
     druuid.unix_ms_many(numpy.arange(3)).sum()
 
 

@@ -46,7 +46,7 @@ class VectorsTest < Minitest::Test
 
   def check_value(scheme, id, form)
     assert_kind_of %w[int signed shifted].include?(form) ? Integer : String, id.value
-    assert_equal Encoding::BINARY, id.value.encoding if form == "bytes"
+    assert_equal Encoding::BINARY, id.value.encoding if %w[bytes guid].include?(form)
     assert_equal id, scheme.parse(id.value)
     assert_equal id, Marshal.load(Marshal.dump(id))
   end
@@ -96,6 +96,20 @@ class VectorsTest < Minitest::Test
     names = Sortid.identify(row["input"]).map(&:scheme)
     assert_equal [row["first"]].compact, names.first(1)
     assert_empty row["includes"] - names
+  end
+
+  def check_find(row)
+    text, spec = row.values_at("input", "spec")
+    seen = Sortid.find(text, spec).zip(row["matches"]).map do |match, expected|
+      describe_match(text, match).slice(*expected&.keys)
+    end
+    assert_equal row["matches"], seen
+    assert_equal(row["damaged"], Sortid.find_damaged(text, spec).map { text[_1.start..._1.end] })
+  end
+
+  def describe_match(text, match)
+    { "text" => text[match.start...match.end], "certain" => match.certain,
+      "scheme" => match.id.scheme, "unix_ms" => match.id.unix_ms }
   end
 
   def check_generate(row)

@@ -58,6 +58,8 @@ static inline VALUE value_from_output(const scheme_data *scheme, const char *out
         return text_from_output(scheme, output);
     case SHAPE_BYTES:
         return rb_str_new(output, info->byte_size);
+    case SHAPE_GUID:
+        return guid_from_bytes(scheme, output);
     case SHAPE_WIDE_INTEGER:
         return integer_from_bytes(output, info->byte_size);
     default:

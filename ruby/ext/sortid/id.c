@@ -42,10 +42,12 @@ static VALUE id_int(VALUE self) {
     return size ? integer_from_bytes(id_in(self)->id.bytes, size) : Qnil;
 }
 
-/* A TypeID's prefix, which may be empty; nil for other formats. */
+/* Its prefix, which for a TypeID may be empty; or nil. */
 static VALUE id_prefix(VALUE self) {
-    bool has_prefix = (scheme_of_id(self)->info->traits & SORTID_PREFIXED) != 0;
-    return has_prefix ? rb_usascii_str_new_cstr(id_in(self)->id.label) : Qnil;
+    const sortid_info *info = scheme_of_id(self)->info;
+    if (info->traits & SORTID_PREFIXED)
+        return rb_usascii_str_new_cstr(id_in(self)->id.label);
+    return info->prefix[0] ? rb_usascii_str_new_cstr(info->prefix) : Qnil;
 }
 
 static bool time_of_id(VALUE self, sortid_time *time) {

@@ -23,6 +23,7 @@ VALUE native_info_new(const sortid_info *info);
 VALUE native_column_new(const sortid_column *column);
 VALUE native_fields_new(const sortid_field *fields, size_t count);
 VALUE native_matches_new(const sortid_match *matches, size_t count);
+VALUE native_found_new(const sortid_found *found, VALUE given_scheme);
 
 /* Takes ownership of the lease. */
 VALUE native_lease_new(sortid_lease *core);

@@ -4,6 +4,7 @@
 typedef enum {
     SHAPE_TEXT,
     SHAPE_BYTES,
+    SHAPE_GUID,
     SHAPE_UNSIGNED,
     SHAPE_SIGNED,
     SHAPE_WIDE_INTEGER
@@ -72,6 +73,8 @@ static value_shape shape_of(const sortid_info *info) {
         return SHAPE_SIGNED;
     case SORTID_FORM_BYTES:
         return SHAPE_BYTES;
+    case SORTID_FORM_GUID:
+        return SHAPE_GUID;
     default:
         return SHAPE_TEXT;
     }

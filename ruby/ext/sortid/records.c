@@ -54,6 +54,20 @@ VALUE native_matches_new(const sortid_match *matches, size_t count) {
     return ids;
 }
 
+/* A reading under the given scheme must keep that scheme alive. */
+VALUE native_found_new(const sortid_found *found, VALUE given_scheme) {
+    VALUE readings =
+        NIL_P(given_scheme) || !found->count
+            ? native_matches_new(found->readings, found->count)
+            : rb_ary_new_from_args(1, native_id_new(given_scheme, &found->readings[0].id));
+    VALUE remarks = rb_ary_new_capa((long)found->count);
+    for (size_t i = 0; i < found->count; i++)
+        rb_ary_push(remarks, found->remarks[i] ? rb_utf8_str_new_cstr(found->remarks[i]) : Qnil);
+    VALUE damage = found->count ? Qnil : rb_utf8_str_new_cstr(found->damage.message);
+    return rb_ary_new_from_args(6, SIZET2NUM(found->start), SIZET2NUM(found->end), readings,
+                                remarks, found->certain ? Qtrue : Qfalse, damage);
+}
+
 /* The value, shift and mask of each field that is the same in all of a scheme's new ids. */
 static VALUE constant_fields(VALUE self, VALUE scheme) {
     (void)self;

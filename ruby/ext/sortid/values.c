@@ -3,6 +3,12 @@
 /* Beside the core's statuses: the object is of a class that this scheme does not read. */
 #define WRONG_TYPE ((sortid_status)-1)
 
+enum { GUID_SIZE = 16 };
+
+static inline bool holds_bytes(const scheme_data *scheme) {
+    return scheme->shape == SHAPE_BYTES || scheme->shape == SHAPE_GUID;
+}
+
 static inline VALUE ascii_new(const char *text, size_t length) {
     VALUE string = rb_usascii_str_new(text, (long)length);
     RB_ENC_CODERANGE_SET(string, RUBY_ENC_CODERANGE_7BIT);
@@ -22,12 +28,20 @@ static VALUE spelling_of(const scheme_data *scheme, const sortid_id *id) {
     return ascii_new(text, sortid_format(scheme->core, id, text, sizeof text));
 }
 
+static VALUE guid_from_bytes(const scheme_data *scheme, const void *bytes) {
+    VALUE guid = rb_str_new(bytes, GUID_SIZE);
+    sortid_swap_bytes(scheme->core, (uint8_t *)RSTRING_PTR(guid), 1);
+    return guid;
+}
+
 static VALUE value_of(const scheme_data *scheme, const sortid_id *id) {
     switch (scheme->shape) {
     case SHAPE_TEXT:
         return spelling_of(scheme, id);
     case SHAPE_BYTES:
         return rb_str_new((const char *)id->bytes, scheme->info->byte_size);
+    case SHAPE_GUID:
+        return guid_from_bytes(scheme, id->bytes);
     case SHAPE_WIDE_INTEGER:
         return integer_from_bytes(id->bytes, scheme->info->byte_size);
     default:
@@ -73,11 +87,23 @@ static sortid_status read_text(const scheme_data *scheme, VALUE string, sortid_i
     return status;
 }
 
+static sortid_status read_bytes(const scheme_data *scheme, VALUE string, sortid_id *id,
+                                sortid_error *why) {
+    const void *bytes = RSTRING_PTR(string);
+    size_t size = (size_t)RSTRING_LEN(string);
+    uint8_t swapped[GUID_SIZE];
+    if (scheme->shape == SHAPE_GUID && size == sizeof swapped) {
+        bytes = memcpy(swapped, bytes, size);
+        sortid_swap_bytes(scheme->core, swapped, 1);
+    }
+    return sortid_from_bytes(scheme->core, bytes, size, id, why);
+}
+
 static sortid_status read_integer(const scheme_data *scheme, VALUE integer, sortid_id *id,
                                   sortid_error *why) {
     uint64_t word;
     int is_negative;
-    if (scheme->shape == SHAPE_TEXT || scheme->shape == SHAPE_BYTES)
+    if (scheme->shape == SHAPE_TEXT || holds_bytes(scheme))
         return WRONG_TYPE;
     if (scheme->shape != SHAPE_WIDE_INTEGER && word_from_integer(integer, &word, &is_negative))
         return sortid_from_word(scheme->core, word, is_negative, id, why);
@@ -90,10 +116,9 @@ static sortid_status read_integer(const scheme_data *scheme, VALUE integer, sort
 static inline sortid_status read_value(const scheme_data *scheme, VALUE value, sortid_id *id,
                                        sortid_error *why) {
     if (RB_TYPE_P(value, T_STRING)) {
-        if (scheme->shape != SHAPE_BYTES || !is_binary(value))
+        if (!holds_bytes(scheme) || !is_binary(value))
             return read_text(scheme, value, id, why);
-        return sortid_from_bytes(scheme->core, (const uint8_t *)RSTRING_PTR(value),
-                                 (size_t)RSTRING_LEN(value), id, why);
+        return read_bytes(scheme, value, id, why);
     }
     if (RB_INTEGER_TYPE_P(value))
         return read_integer(scheme, value, id, why);
@@ -110,7 +135,7 @@ static void raise_unread(const scheme_data *scheme, VALUE value, sortid_status s
                          const sortid_error *why, VALUE place) {
     if (status != WRONG_TYPE)
         raise_status(status, rb_str_cat_cstr(place, why->message));
-    bool reads_integers = scheme->shape != SHAPE_TEXT && scheme->shape != SHAPE_BYTES;
+    bool reads_integers = scheme->shape != SHAPE_TEXT && !holds_bytes(scheme);
     rb_raise(rb_eTypeError, "%" PRIsVALUE "%s reads %sa String or a Sortid::Id, not %s", place,
              scheme->info->name, reads_integers ? "an Integer, " : "",
              NIL_P(value) ? "nil" : rb_obj_classname(value));

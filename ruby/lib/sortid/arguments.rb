@@ -24,11 +24,15 @@ module Sortid
         end
       end
 
+      def string(value, role)
+        return value if String === value
+
+        raise TypeError, "#{role} must be a String, not #{class_of(value)}"
+      end
+
       # As UTF-8 bytes. Broken text goes on unchanged, for the core to refuse.
       def text(value, role)
-        raise TypeError, "#{role} must be a String, not #{class_of(value)}" unless String === value
-
-        value.encode(Encoding::UTF_8).b
+        string(value, role).encode(Encoding::UTF_8).b
       rescue EncodingError
         value.b
       end

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 import sqlalchemy as sa
 
+import sortid
+
 DATABASES = ["sqlite", "postgresql", "mariadb"]
 DAYS = [datetime(2025, 3, 1, tzinfo=timezone.utc) + timedelta(days=n) for n in range(4)]
 
@@ -24,6 +26,8 @@ CASES = [
     ("pushid", None, "character varying", "varchar"),
     ("objectid", "bytes", "bytea", "binary"),
     ("typeid prefix=user", "uuid", "uuid", "char"),
+    ("uuid7 form=base64url", "uuid", "uuid", "char"),
+    ("uuid7 prefix=order form=base62", None, "character varying", "varchar"),
 ]
 
 # Spec, column form, and the remedy that the error must offer.
@@ -36,6 +40,8 @@ REFUSED = [
     ("ticket offset=9223372036854775808", None, "column_form='shifted'"),
     ("ulid", "int", "column_form='text', 'uuid' or 'bytes'"),
     ("ksuid", "uuid", "column_form='text' or 'bytes'"),
+    ("uuid7 form=base64url", None, "does not sort by time as base64url; use column_form='uuid'"),
+    ("uuid7", "guid", "column_form='uuid'"),
     ("nanoid", "bytes", "column_form='text'"),
     ("ulid", "varchar", "column_form='text', 'uuid' or 'bytes'"),
 ]
@@ -67,10 +73,8 @@ def expected_type(case, database):
 
 def ids_by_day(scheme):
     """Each day's lowest id, some at random, and its highest, in order."""
-    return [
-        sorted(
-            [scheme.min_for_time(day), *scheme.many(30, day), scheme.max_for_time(day)],
-            key=scheme.parse,
-        )
-        for day in DAYS
-    ]
+    plain = sortid.scheme(scheme.spec.replace("form=base64url", ""))  # that form has no bounds
+    days = (
+        [plain.min_for_time(day), *plain.many(30, day), plain.max_for_time(day)] for day in DAYS
+    )
+    return [[id.to(scheme) for id in sorted(map(plain.parse, ids))] for ids in days]

@@ -146,11 +146,15 @@ def test_many_to_many_is_prefetched(shop, database):
     assert (len(order.token), sortid.snowflake.parse(order.pk).fields["worker"]) == (21, 1)
 
 
-def test_many_to_many_on_a_shifted_column_fails_the_system_check(shop):
+@pytest.mark.parametrize(
+    ("spec", "column_form"),
+    [("druuid", "shifted"), ("ulid form=guid", "bytes"), ("ulid form=base57", "base62")],
+)
+def test_many_to_many_on_forms_that_look_alike_fails_the_system_check(shop, spec, column_form):
     with isolate_apps("shop"):
 
         class Person(models.Model):
-            id = IdField("druuid", column_form="shifted", primary_key=True)
+            id = IdField(spec, column_form=column_form, primary_key=True)
             friends = models.ManyToManyField("self")
 
             class Meta:

@@ -25,6 +25,7 @@ class Invoice(BaseModel):
         ("druuid form=bytes", DRUUID.to_bytes(8, "big"), f"{DRUUID:x}"),
         ("ulid", ULID, ULID),
         ("uuid7", UUID(UUID7), UUID7),
+        ("uuid7 form=guid", UUID(UUID7).bytes_le, UUID(UUID7).bytes_le.hex()),
     ],
 )
 def test_native_in_python_and_a_string_in_json_and_its_schema(spec, value, text):
@@ -38,6 +39,12 @@ def test_native_in_python_and_a_string_in_json_and_its_schema(spec, value, text)
         schema = adapter.json_schema(mode=mode)
         assert schema["type"] == "string"
         assert re.search(schema.get("pattern", ""), text)
+
+
+def test_a_uuid_with_a_prefix_is_a_string():
+    adapter = TypeAdapter(Annotated[str, IdType("uuid7 prefix=order")])
+    assert adapter.validate_json(f'"order_{UUID7}"') == f"order_{UUID7}"
+    assert adapter.json_schema() == {"type": "string"}
 
 
 def test_in_a_model():

@@ -150,3 +150,18 @@ def test_repr_leaves_out_what_differs_by_host():
 def test_a_column_that_would_not_do_is_refused(spec, column_form, remedy):
     with pytest.raises(sortid.SpecError, match=remedy):
         IdType(spec, column_form)
+
+
+def test_a_guid_column_holds_the_bytes_of_dotnet(session):
+    table = sa.Table("alchemy_guids", sa.MetaData(), sa.Column("id", IdType("uuid4", "guid")))
+    table.create(session.connection())
+    id = sortid.uuid4()
+    session.execute(table.insert().values(id=id))
+    assert session.scalar(sa.select(table.c.id).where(table.c.id == id)) == id
+    assert session.scalar(sa.text("SELECT id FROM alchemy_guids")) == id.bytes_le
+    table.drop(session.connection())
+
+
+def test_a_time_range_is_refused_where_older_keys_would_fall_into_it():
+    with pytest.raises(sortid.UnsupportedError, match="column_form='uuid'"):
+        sa.column("id", IdType("uuid7 accept=any form=base62")).time_range(DAYS[0])

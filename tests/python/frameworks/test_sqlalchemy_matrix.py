@@ -26,6 +26,8 @@ PAIRS = [
         for form in [*NUMBERS, "text", "base36", "bytes"]
         for column in [*NUMBERS, "bytes"]
     ),
+    *product(["ulid prefix=order form=text", "uuid7 prefix=order form=text"], WIDE[:2]),
+    ("ulid form=base57", "base57"),
 ]
 # A server sees only the column's form, so it gets every pair only in scripts/test-portability.
 SERVER_PAIRS = [
@@ -50,6 +52,9 @@ SEARCHABLE = {
     *((f"uuid7 form={form}", column) for form in WIDE[:2] for column in WIDE[:2]),
     *((f"snowflake form={f}", column) for f in ("int", "signed", "text") for column in NUMBERS[:2]),
     ("snowflake form=shifted", "shifted"),
+    ("ulid prefix=order form=text", "text"),
+    ("uuid7 prefix=order form=text", "text"),
+    ("ulid form=base57", "base57"),
 }
 LOADERS = [orm.lazyload, orm.selectinload, orm.joinedload, orm.subqueryload]
 

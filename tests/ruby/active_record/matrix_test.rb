@@ -8,6 +8,7 @@ module MatrixTests
 
   FAMILIES = {
     "typeid prefix=order" => [%w[text uuid int bytes], %w[uuid text bytes]],
+    "ulid prefix=order" => [%w[text guid], %w[text uuid]],
     "tsid" => [%w[text int signed shifted base36 bytes], %w[int shifted text signed bytes]]
   }.freeze
   # A quick run has each form and each column form, and tests/ruby/every-form has every pair.

@@ -13,6 +13,8 @@ module ModelTests
     ["uuid7", nil] => ["uuid", "varchar(36)", "varchar(36)"],
     ["ulid", :uuid] => ["uuid", "varchar(36)", "varchar(36)"],
     ["typeid prefix=order", :uuid] => ["uuid", "varchar(36)", "varchar(36)"],
+    ["uuid7 form=base64url", :uuid] => ["uuid", "varchar(36)", "varchar(36)"],
+    ["uuid7 prefix=order form=base62", nil] => ["character varying(28)", *["varchar(28)"] * 2],
     ["ksuid", nil] => ["character varying(27)", "varchar(27)", "varchar(27)"],
     ["pushid", nil] => ["character varying(20)", "varchar(20)", "varchar(20)"],
     ["objectid", :bytes] => ["bytea", "varbinary(12)", "blob"]
@@ -96,6 +98,19 @@ module ModelTests
       connection.drop_table(:orders)
       connection.clear_cache!
     end
+  end
+
+  def test_a_guid_column_holds_the_bytes_of_dotnet
+    orders = model_with_table("uuid4", column_form: :guid)
+    id = orders.create!(id: "919108f7-52d1-4320-9bac-f847db4148a8").id
+    hex = database == "PostgreSQL" ? "encode(id, 'hex')" : "lower(hex(id))"
+    assert_equal [[id, "f7089191d15220439bacf847db4148a8"]],
+                 orders.where(id: id).pluck(:id, Arel.sql("#{hex} AS digits"))
+  end
+
+  def test_a_period_is_refused_where_older_keys_would_fall_into_it
+    orders = model_with_table("uuid7 accept=any form=base62")
+    assert_code("unsupported", "column_form: :uuid") { orders.made_during(DAY..) }
   end
 
   def test_what_is_not_an_id_is_refused_in_a_record_and_absent_in_a_query

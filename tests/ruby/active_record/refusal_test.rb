@@ -9,6 +9,8 @@ class RefusalTest < Minitest::Test
     ["druuid form=base36", nil] => "would not sort; use column_form: :shifted",
     ["snowflake worker=1", :text] => "would not sort; use column_form: :int",
     ["ulid", :int] => "do not fit a bigint; use column_form: :uuid",
+    ["uuid7 form=base64url", nil] => "would not sort by time; use column_form: :uuid",
+    ["uuid7", :guid] => "would not sort by time; use column_form: :uuid",
     ["typeid", :uuid] => "prefix=",
     ["ksuid", :uuid] => "form",
     ["nanoid", :bytes] => "form"

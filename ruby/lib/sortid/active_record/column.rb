@@ -44,7 +44,7 @@ module Sortid
 
       attr_reader :storage, :database
 
-      def bytes? = storage.form == :bytes
+      def bytes? = storage.binary?
 
       def type_fault(column)
         "is #{column.sql_type}" unless suitable_type?(column)

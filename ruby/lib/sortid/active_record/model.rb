@@ -9,7 +9,8 @@ module Sortid
       def sortid_primary_key(spec, name: :id, **options)
         self.primary_key = name
         sortid_attribute(name, spec, generate: true, **options)
-        include HexKey if Native.scheme_info(Arguments.scheme(spec))[:form] == Native::FORM_BYTES
+        form = Native.scheme_info(Arguments.scheme(spec))[:form]
+        include HexKey if [Native::FORM_BYTES, Native::FORM_GUID].include?(form)
         define_singleton_method(:made_during) do |period|
           storage = type_for_attribute(name.to_s).storage
           ids = Period.new(storage, period).ids

@@ -19,14 +19,16 @@ module Sortid
       def ids
         return if from > held.end || (to && to < held.begin)
 
-        Range.new(scheme.min_for_time([from, held.begin].max), last_id, @exclusive)
+        ends = [scheme.min_for_time([from, held.begin].max), last_id]
+        Range.new(*ends.map { |id| id && scheme.parse(id).to(storage.scheme) }, @exclusive)
       end
 
       private
 
       attr_reader :storage, :held, :from, :to
 
-      def scheme = storage.scheme
+      # The column's form sorts even where the application's does not.
+      def scheme = storage.column_scheme
 
       def last_id
         return if to.nil? || to > held.end

@@ -21,6 +21,7 @@ module Sortid
 
       def application_form = Native.scheme_info(scheme)[:form]
       def integer? = %i[int signed shifted].include?(form)
+      def binary? = %i[bytes guid].include?(form)
       def sorted? = info[:traits].anybits?(Native::SORTED)
       def rounds? = info[:traits].anybits?(Native::ROUNDS)
       def mixed_case? = advice[:needs_binary_collation]
@@ -42,6 +43,7 @@ module Sortid
         case advice[:fault]
         when Native::COLUMN_CANNOT_HOLD then refuse("do not fit a bigint; #{remedy} or :bytes")
         when Native::COLUMN_VARIES then refuse("vary in length, so they would not sort; #{remedy}")
+        when Native::COLUMN_UNSORTED then refuse("would not sort by time; #{remedy}")
         when Native::COLUMN_LOSES_PREFIX
           refuse("would lose their prefix; add prefix=NAME to the spec")
         when Native::COLUMN_OVERFLOWED then refuse(overflow)

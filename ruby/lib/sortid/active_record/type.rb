@@ -30,7 +30,7 @@ module Sortid
         return unless scheme.valid?(value)
 
         stored = scheme.parse(value).to(storage.column_scheme)
-        return ActiveModel::Type::Binary::Data.new(stored) if storage.form == :bytes
+        return ActiveModel::Type::Binary::Data.new(stored) if storage.binary?
         return stored unless storage.integer? && stored > Storage::BIGINT_MAX
 
         raise ActiveModel::RangeError, "#{stored} is out of range for a signed bigint"
@@ -47,7 +47,7 @@ module Sortid
       def deserialize(value)
         return if value.nil?
 
-        value = bytes_from(value) if storage.form == :bytes
+        value = bytes_from(value) if storage.binary?
         storage.column_scheme.parse(value).to(scheme)
       end
 

@@ -17,7 +17,7 @@ module Sortid
 
       # nil without such a field. Rails would take a bare equality for a new record's attribute.
       def condition
-        return if @mask.zero?
+        return if @mask.zero? || !digits_hold_bits?
 
         tests = places.each_with_index.filter_map do |place, rank|
           allowed = digits_at(rank)
@@ -33,6 +33,15 @@ module Sortid
       def bytes? = storage.form == :bytes
       def info = Native.scheme_info(storage.column_scheme)
       def alphabet = @alphabet ||= bytes? ? BYTES : info[:alphabet].chars
+
+      # In base 57 or 62 they do not, which matters only where there are older keys.
+      def digits_hold_bits?
+        return true if alphabet.size.nobits?(alphabet.size - 1)
+        return false unless storage.scheme.spec.split.include?("accept=any")
+
+        raise UnsupportedError, "a column of form #{storage.form} cannot tell the older keys of " \
+                                "#{storage.scheme} from timed ones; use column_form: :uuid"
+      end
 
       # How far each digit is from the end, lowest digit first. Prefixes vary, and dashes hold none.
       def places

@@ -19,6 +19,9 @@ PAIRS = [
     ("uuid6", "text", "bytes"),
     ("uuid7", "uuid", "uuid"),
     ("snowflake worker=1 state=none", "text", "int"),
+    ("ulid prefix=order", "text", "text"),
+    ("uuid7 prefix=order", "text", "uuid"),
+    ("uuid7", "guid", "uuid"),
 ]
 # The pairs whose column, read as text, is what the application prints.
 LEGIBLE = {
