@@ -3,6 +3,7 @@
 
 /* Each folder uses only those above it. */
 #include "../report/inspect_json.c"
+#include "../report/inspection.c"
 
 #include "../sql/condition.c"
 #include "../sql/digits.c"
@@ -17,15 +18,14 @@
 #include "io/input.c"
 #include "io/messages.c"
 #include "io/output.c"
-#include "io/pasted.c"
 #include "io/progress.c"
 #include "io/tally.c"
 #include "io/times.c"
+#include "io/trim.c"
 #include "io/utf16.c"
 
 #include "annotate/annotate_csv.c"
 #include "annotate/annotate_log.c"
-#include "annotate/annotate_ruined.c"
 #include "annotate/csv.c"
 #include "annotate/csv_header.c"
 #include "annotate/csv_names.c"

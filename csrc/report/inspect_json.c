@@ -118,13 +118,30 @@ static void json_put_form(json_writer *writer, const sortid_match *match, sortid
     json_put_string_or_null(writer, text, len);
 }
 
-size_t report_inspect_json(const char *input, size_t len, const sortid_match *matches, size_t count,
-                           char *out, size_t cap) {
+/* A URN is one of a UUID's own spellings. */
+static size_t json_input_start(const report_inspection *ids) {
+    const sortid_found *found = &ids->found;
+    const size_t urn = strlen("urn:uuid:");
+    sortid_id id;
+    bool is_urn = found->count && found->start >= urn && ids->text[found->start - 1] == ':' &&
+                  sortid_parse(found->readings->scheme, ids->text + found->start - urn,
+                               found->end - found->start + urn, &id, NULL) == SORTID_OK;
+    return is_urn ? found->start - urn : found->prefix_start;
+}
+
+static void json_put_member(json_writer *writer, const char *lead, const char *text, size_t len) {
+    json_put(writer, lead);
+    json_put_string(writer, text, len);
+}
+
+size_t report_inspect_json(const report_inspection *ids, char *out, size_t cap) {
+    const sortid_found *found = &ids->found;
+    const sortid_match *matches = found->readings;
+    size_t start = json_input_start(ids);
     json_writer writer = {out, cap, 0};
-    json_put(&writer, "{\"input\":");
-    json_put_string(&writer, input, len);
+    json_put_member(&writer, "{\"input\":", ids->text + start, found->end - start);
     json_put(&writer, ",\"matches\":[");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < found->count; i++) {
         const char *name = sortid_scheme_info(matches[i].scheme)->name;
         json_put(&writer, i ? ",{\"scheme\":" : "{\"scheme\":");
         json_put_string(&writer, name, strlen(name));
@@ -134,8 +151,16 @@ size_t report_inspect_json(const char *input, size_t len, const sortid_match *ma
         json_put_form(&writer, &matches[i], SORTID_FORM_BYTES);
         json_put_time(&writer, &matches[i]);
         json_put_fields(&writer, &matches[i]);
+        if (found->remarks[i])
+            json_put_member(&writer, ",\"remark\":", found->remarks[i], strlen(found->remarks[i]));
         json_put(&writer, "}");
     }
-    json_put(&writer, "]}");
+    json_put(&writer, found->count && found->certain ? "],\"certain\":true" : "],\"certain\":false");
+    if (found->prefix_start < found->start)
+        json_put_member(&writer, ",\"prefix\":", ids->text + found->prefix_start,
+                        found->start - found->prefix_start - 1);
+    if (!found->count)
+        json_put_member(&writer, ",\"problem\":", found->damage.message, strlen(found->damage.message));
+    json_put(&writer, "}");
     return writer.len;
 }

@@ -1,12 +1,11 @@
 /* The object of `sortid inspect --json`. The server answers with it too. */
 #pragma once
 
-#include "sortid.h"
+#include "inspection.h"
 
-/* Writes {"input": ..., "matches": [...]} on one line, without a newline. `input` may be any
- * bytes. Returns the length; text and NUL are whole only if that is less than `cap`. */
-size_t report_inspect_json(const char *input, size_t len, const sortid_match *matches, size_t count,
-                           char *out, size_t cap);
+/* Writes the last find as {"input": ..., "matches": [...], ...} on one line, without a newline.
+ * Returns the length; text and NUL are whole only if that is less than `cap`. */
+size_t report_inspect_json(const report_inspection *ids, char *out, size_t cap);
 
 /* Writes any bytes as a JSON string, quotes included. Sizes as above. */
 size_t report_json_string(const char *text, size_t len, char *out, size_t cap);

@@ -9,7 +9,7 @@ add_executable(sortidd
   lease/etcd_client.c lease/lease.c
   lease/postgresql_client.c
   lease/store.c lease/store_etcd.c lease/store_postgresql.c
-  ../report/inspect_json.c)
+  ../report/inspect_json.c ../report/inspection.c)
 target_compile_definitions(sortidd PRIVATE _GNU_SOURCE)
 target_include_directories(sortidd PRIVATE .)
 target_link_libraries(sortidd PRIVATE sortid_static PkgConfig::SORTIDD_LIBRARIES Threads::Threads)

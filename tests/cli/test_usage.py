@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import COMMAND, COMMANDS, ROOT, SAMPLES, ULID, ok, read_terminal, refused, run
+from support import COMMAND, COMMANDS, ROOT, SAMPLES, ULID, VECTORS, ok, read_terminal, refused, run
 
 SHARE = ROOT / "csrc/cli/share"
 
@@ -89,6 +89,29 @@ def test_the_man_page_covers_every_command_and_option():
     for command in COMMANDS:
         (synopsis,) = re.findall(rf"^ +{command}\b.*", page.split("COMMANDS")[1], re.M)
         assert re.findall(r"(?<=[ \[])-[-a-z]+", synopsis) == options_of(command)
+
+
+@pytest.mark.plain
+def test_the_man_page_and_the_completions_name_every_form():
+    header = (ROOT / "csrc/include/sortid.h").read_text()
+    forms = {name.lower() for name in re.findall(r"SORTID_FORM_(\w+) =", header)}
+    listed = re.search(r"^takes (.*?),\nas far", (SHARE / "sortid.1").read_text(), re.M | re.S)[1]
+    assert set(re.findall(r"\w+", listed)) - {"or"} == forms
+    offered = bash_completes("sql", "ulid", "--column-form", "")
+    assert f"form:({' '.join(offered)})" in (SHARE / "sortid.zsh").read_text()
+    specs = ["uuid7", "druuid", "instagram"]
+    served = {
+        form
+        for form in forms
+        if any(run("sql", spec, "--column-form", form).status == 0 for spec in specs)
+    }
+    assert set(offered) == served
+
+
+@pytest.mark.plain
+def test_completion_offers_every_scheme():
+    names = {row["spec"].split()[0] for row in VECTORS["valid"]}
+    assert set(bash_completes("gen", "")) == names
 
 
 def bash_completes(*words):

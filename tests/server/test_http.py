@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import pytest
 from openapi_spec_validator import validate
-from servers import (
+from servers import OPENAPI, ROOT, (
     COMMAND,
     OPENAPI,
     check_against_openapi,
@@ -122,6 +122,34 @@ def test_inspect_matches_the_command(start):
         assert server.get(f"/v1/inspect/{quote(text, safe='')}").json == json.loads(printed)
     assert server.get("/v1/inspect/%00%ff%0a").json["matches"] == []
     assert server.get("/v1/inspect/%zz").error == (400, "invalid")
+
+
+def test_inspect_finds_the_ids_of_the_vectors(start):
+    server = start("ids=ulid")
+    members = OPENAPI["components"]["schemas"]["Inspection"]["properties"]
+    rows = json.loads((ROOT / "tests/vectors.json").read_text(encoding="utf-8"))["find"]
+    for row in (row for row in rows if "spec" not in row):
+        first = server.get(f"/v1/inspect/{quote(row['input'], safe='')}").json
+        found = [first, *first.pop("others", [])]
+        ids = [each for each in found if each["matches"]]
+        assert [each["certain"] for each in ids] == [each["certain"] for each in row["matches"]]
+        command = [COMMAND, "inspect", "--json", "--", row["input"]]
+        printed = subprocess.run(command, capture_output=True, check=False).stdout
+        assert found == [json.loads(line) for line in printed.splitlines()]
+        assert all(set(each) <= set(members) for each in found)
+
+
+def test_newer_schemes_and_forms(start, refusal):
+    patterns = {"tid": "[2-7a-z]{13}", "xray": "1-[0-9a-f]{8}-[0-9a-f]{24}"}
+    patterns |= {"ulid prefix=order": "order_[0-9A-Z]{26}", "uuid7 form=guid": "[0-9a-f]{32}"}
+    patterns |= {"uuid4 form=base64url": "[-_0-9A-Za-z]{22}"}
+    patterns |= {"instagram shard=1 form=shortcode": "[-_0-9A-Za-z]{11}"}
+    server = start(*(f"s{number}={spec}" for number, spec in enumerate(patterns)))
+    for number, pattern in enumerate(patterns.values()):
+        ids = server.get(f"/v1/ids/s{number}?count=3000").json["ids"]
+        assert len(set(ids)) == 3000
+        assert all(re.fullmatch(pattern, each) for each in ids)
+    assert "mastodon makes ids only through build" in refusal("ids=mastodon")
 
 
 def test_wrong_parameters_routes_and_methods(start):

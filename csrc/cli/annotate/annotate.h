@@ -6,27 +6,17 @@
 /* ---- marker.c ---- */
 
 typedef struct cli_marker {
-    const sortid_scheme *scheme; /* NULL: any id that is unmistakable */
-    const sortid_info *info;
+    const sortid_scheme *scheme; /* NULL: any id that is certain */
     sortid_time now;
-    /* With a scheme, what tells its ids from other words and numbers. */
-    size_t shortest;
-    sortid_time earliest;
-    sortid_time latest;
-    bool in_word[256];
+    bool reads_numbers; /* its ids have 64 bits, so a float can have ruined them */
 } cli_marker;
 
-void cli_marker_start(cli_marker *marker, const sortid_scheme *scheme);
-/* Whether the first reading of an id leaves no doubt about its time. */
-bool cli_is_sure(const sortid_match *matches, size_t count);
-
-/* A search through one span of text. Set `marker` and `text`, and the rest to zeros. */
+/* A search through one span of text. `at` starts as 0. */
 typedef struct cli_id_search {
     const cli_marker *marker;
     cli_text text;
+    sortid_error *ruined; /* if not NULL, gets the first ruined id, while its status is SORTID_OK */
     size_t at;
-    cli_text word; /* whose pieces are being tried */
-    size_t piece;
 } cli_id_search;
 
 typedef struct cli_dated_id {
@@ -40,11 +30,6 @@ bool cli_next_id(cli_id_search *search, cli_dated_id *id);
 /* Whether all of `word` is an id to mark. */
 bool cli_marks_word(const cli_marker *marker, cli_text word, sortid_time *time);
 void cli_print_time(const char *before, sortid_time time, const char *after);
-
-/* ---- annotate_ruined.c ---- */
-
-/* Fills `why` if `line` holds a float of the size of the scheme's ids. */
-bool cli_find_ruined(const cli_marker *marker, cli_text line, sortid_error *why);
 
 /* ---- annotate_log.c ---- */
 

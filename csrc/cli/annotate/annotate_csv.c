@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "../../report/utf8.h"
-#include "../io/pasted.h"
+#include "../io/trim.h"
 #include "../io/tally.h"
 #include "../io/times.h"
 #include "annotate.h"
@@ -26,8 +26,9 @@ typedef struct csv_copy {
     cli_text name;
     cli_csv_header header;
     cli_tally tally;
-    const sortid_scheme *seen; /* without --scheme: that of the last unmistakable id */
+    const sortid_scheme *seen; /* without --scheme: that of the last certain id */
     uint64_t untimed;
+    uint64_t counters; /* those of them that are older than their scheme */
     uint64_t long_numbers;
     uint64_t rounded_numbers; /* those of them that end in zeros after 15 digits */
 } csv_copy;
@@ -103,10 +104,17 @@ static void note_rounding(csv_copy *copy, cli_text text) {
 /* A column mostly holds one scheme. Trying that first is faster than identifying each id, and
  * also reads those that look like a word by chance. */
 static bool is_like_the_others(const csv_copy *copy, cli_text text, sortid_time *time) {
+    const sortid_time year_2000 = INT64_C(946684800) * SORTID_SECOND;
     sortid_id id;
     return copy->seen && sortid_parse(copy->seen, text.start, text.len, &id, NULL) == SORTID_OK &&
            sortid_time_of(copy->seen, &id, time, NULL) == SORTID_OK &&
-           *time >= copy->marker->earliest && *time <= copy->marker->now + CLI_YEAR;
+           *time >= year_2000 && *time <= copy->marker->now + CLI_YEAR;
+}
+
+static void note_counter(csv_copy *copy, cli_text text, const char *reason) {
+    copy->untimed++;
+    if (copy->counters++ == 0)
+        cli_warn("line %" PRIu64 ": %s gets no time: %s", copy->input->line, cli_excerpt(text).text, reason);
 }
 
 /* Prints the time of the id in `text`. Returns what is wrong with it, or NULL. */
@@ -117,24 +125,37 @@ static const char *print_cell_time(csv_copy *copy, cli_text text, sortid_error *
         cli_print_time("", time, "");
         return NULL;
     }
-    sortid_match matches[SORTID_MATCHES_MAX];
-    size_t count = cli_read_pasted(marker->scheme, &text, marker->now, matches, why);
-    if (count == 0)
-        return why->message;
-    bool timed = sortid_time_of(matches->scheme, &matches->id, &time, NULL) == SORTID_OK;
-    if (!cli_is_sure(matches, count)) {
-        snprintf(why->message, sizeof why->message,
-                 "%.200s does not show its scheme for certain; name it, as in --scheme %s",
-                 cli_excerpt(text).text, sortid_scheme_info(matches->scheme)->name);
-        return why->message;
+    sortid_found found;
+    if (sortid_find_one(marker->scheme, text.start, text.len, marker->now, &found, why)) {
+        if (why->reason != SORTID_REASON_COUNTER)
+            return why->message;
+        note_counter(copy, text, why->message);
+        return NULL;
     }
-    copy->seen = marker->scheme ? NULL : matches->scheme;
-    cli_tally_case(&copy->tally, copy->input->line, matches->scheme, text);
-    note_rounding(copy, text);
+    const sortid_match *first = found.readings;
+    cli_text id = {text.start + found.start, found.end - found.start};
+    if (!marker->scheme && !found.certain)
+        return cli_describe_doubt(&found, text, "--scheme", why);
+    if (found.remarks[0] && !first->plausible) {
+        note_counter(copy, id, found.remarks[0]);
+        return NULL;
+    }
+    bool timed = sortid_time_of(first->scheme, &first->id, &time, NULL) == SORTID_OK;
+    /* A link names the scheme of its own number only. */
+    if (!marker->scheme && !found.remarks[0])
+        copy->seen = sortid_scheme_info(first->scheme)->byte_size == sizeof(uint64_t) ? NULL : first->scheme;
+    cli_tally_case(&copy->tally, copy->input->line, &found, text);
+    note_rounding(copy, id);
     if (timed)
         cli_print_time("", time, "");
     copy->untimed += !timed;
     return NULL;
+}
+
+static bool is_ruined(cli_text text, sortid_error *why) {
+    sortid_found found;
+    return sortid_find_one(NULL, text.start, text.len, SORTID_NOW, &found, why) != SORTID_OK &&
+           why->reason == SORTID_REASON_ROUNDED;
 }
 
 static bool is_blank_row(const csv_copy *copy, const csv_row *row) {
@@ -155,7 +176,7 @@ static const char *print_new_cell(csv_copy *copy, const csv_row *row, sortid_err
         if (row->spills && text.len <= 2 &&
             cli_csv_cell_at(copy->input, row->id.next, copy->header.delimiter, &second) ==
                 CLI_CSV_READ &&
-            cli_is_ruined((cli_text){cell.start, second.end - row->id.start}, why))
+            is_ruined((cli_text){cell.start, second.end - row->id.start}, why))
             return why->message;
         snprintf(why->message, sizeof why->message, "the header has %zu cells, but this row %zu",
                  copy->header.width, row->cells);

@@ -53,9 +53,9 @@ static bool starts_like_json(cli_text line) {
 }
 
 /* Most lines of a log need none of what JSON does. Places in the input do not count them. */
-static void copy_plain_line(const cli_marker *marker, cli_input *input, cli_text line,
-                            size_t ending) {
-    cli_id_search search = {.marker = marker, .text = line};
+static void copy_plain_line(cli_json *json, cli_input *input, size_t ending) {
+    cli_text line = json->text;
+    cli_id_search search = {.marker = json->marker, .text = line, .ruined = &json->ruined};
     cli_links links = cli_links_in(line);
     const char *copied = line.start;
     for (cli_dated_id id; cli_next_id(&search, &id);) {
@@ -100,16 +100,16 @@ static bool copy_line(log_copy *copy, bool is_cut, size_t ending) {
     cli_json *json = &copy->json;
     cli_input *input = copy->input;
     if (!json->level && !json->edits.held.len && !is_cut && is_plain_line(copy, json->text))
-        copy_plain_line(json->marker, input, json->text, ending);
+        copy_plain_line(json, input, ending);
     else if (!copy_json_line(json, input, is_cut, ending))
         return false;
     size_t taken = json->text.len + ending;
     copy->plain = copy->plain > taken ? copy->plain - taken : 0;
-    sortid_error why;
-    if (cli_find_ruined(json->marker, json->text, &why) && copy->ruined_line != input->line) {
-        cli_tally_bad(&copy->tally, input->line, why.message);
+    if (json->ruined.status != SORTID_OK && copy->ruined_line != input->line) {
+        cli_tally_bad(&copy->tally, input->line, json->ruined.message);
         copy->ruined_line = input->line;
     }
+    json->ruined.status = SORTID_OK;
     copy->tally.seen += !is_cut;
     input->line += !is_cut;
     return true;

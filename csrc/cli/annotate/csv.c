@@ -1,6 +1,6 @@
 #include "csv.h"
 
-#include "../io/pasted.h"
+#include "../io/trim.h"
 
 typedef enum cell_state { CELL_START, CELL_PLAIN, CELL_QUOTED, CELL_AFTER_QUOTE } cell_state;
 

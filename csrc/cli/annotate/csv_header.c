@@ -1,5 +1,5 @@
 /* Finds a CSV file's header and delimiter, from the one name that it must hold. */
-#include "../io/pasted.h"
+#include "../io/trim.h"
 #include "csv.h"
 
 enum { TITLE_LINES_MAX = 100, LISTING_SIZE = 200 };
@@ -68,11 +68,10 @@ static bool is_data_row(const header_search *search, size_t start) {
         if (cell.ends_row || cli_csv_cell_at(search->input, cell.next, search->best.delimiter,
                                              &cell) != CLI_CSV_READ)
             return false;
-    sortid_match matches[SORTID_MATCHES_MAX];
-    sortid_error why;
+    sortid_found found;
     cli_text text = cli_csv_text(search->input, &cell);
-    return cli_read_pasted(search->scheme, &text, SORTID_NOW, matches, &why) &&
-           matches->distinctive;
+    return sortid_find_one(search->scheme, text.start, text.len, SORTID_NOW, &found, NULL) == SORTID_OK &&
+           (search->scheme || found.certain);
 }
 
 /* Moves `*start` past one line, whatever its quotes: a title need not be CSV. */

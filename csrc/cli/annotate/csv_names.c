@@ -1,6 +1,6 @@
 /* Compares a column's name as typed with a header cell as saved. */
 #include "../../report/utf8.h"
-#include "../io/pasted.h"
+#include "../io/trim.h"
 #include "csv.h"
 
 /* What is not UTF-8 is taken for Windows-1252. */

@@ -51,6 +51,42 @@ static bool is_all_of(const cli_dated_id *id, cli_text text) {
     return id->start == text.start && id->end == cli_end(text);
 }
 
+/* order_01ARZ… stands for one id, as a TypeID does. */
+static bool is_prefixed_ulid(const json_walk *walk, cli_text text) {
+    const size_t ulid_length = 26;
+    sortid_found found;
+    return !walk->json->marker->scheme && walk->id.start[-1] == '_' &&
+           walk->id.start + ulid_length == cli_end(text) &&
+           sortid_find_one(NULL, text.start, text.len, walk->json->marker->now, &found, NULL) ==
+               SORTID_OK &&
+           found.prefix_start == 0;
+}
+
+/* The sign before `at`, past any white space, which may be escaped. */
+static const char *sign_before(const char *start, const char *at) {
+    while (at > start && (at[-1] == ' ' || at[-1] == '\\' ||
+                          (at - start > 1 && at[-2] == '\\' && cli_is_one_of(at[-1], "nrt"))))
+        at--;
+    return at > start ? at - 1 : NULL;
+}
+
+static bool is_escaped_quote(const char *start, const char *last) {
+    return last && ((last > start && memcmp(last - 1, "\\\"", 2) == 0) ||
+                    (last - start >= 5 && memcmp(last - 5, "\\u0022", 6) == 0));
+}
+
+/* Whether the id is a bare number of JSON that is escaped in `text`. Brackets would spoil that. */
+static bool is_in_escaped_json(const cli_dated_id *id, cli_text text, bool may_have_lists) {
+    cli_text digits = cli_between(id->start + (*id->start == '-'), id->end);
+    const char *sign =
+        cli_count_digits(digits) == digits.len ? sign_before(text.start, id->start) : NULL;
+    if (!sign || *sign == ':')
+        return sign && is_escaped_quote(text.start, sign_before(text.start, sign));
+    const char *next = cli_json_spaces(id->end, cli_end(text));
+    return may_have_lists && cli_is_one_of(*sign, "[,") && next < cli_end(text) &&
+           cli_is_one_of(*next, ",]\\");
+}
+
 /* Marks the ids within a string. True if it stands for one id instead: it is that id, or a link,
  * whose last id is what it leads to. */
 static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
@@ -59,8 +95,9 @@ static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
     meaning = json->level ? json->level->value : meaning;
     cli_links links = cli_links_in(text);
     bool is_id = false;
+    bool may_be_json = *text.start == '[' || *text.start == '{' || memchr(text.start, '"', text.len);
     for (; has_id_before(walk, cli_end(text)); pass_id(walk)) {
-        bool is_whole = is_all_of(&walk->id, text);
+        bool is_whole = is_all_of(&walk->id, text) || is_prefixed_ulid(walk, text);
         const char *place =
             is_whole ? walk->id.end : cli_after_any_link(&links, walk->id.start, walk->id.end);
         if ((is_whole && json->objects) || links.url.len == text.len) {
@@ -68,7 +105,7 @@ static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
             *time = walk->id.time;
             if (meaning.rule == CLI_JSON_OPEN && json->objects)
                 cli_json_mark_if_broken(json, cli_end(text), *time);
-        } else if (meaning.rule == CLI_JSON_OPEN && meaning.role == CLI_JSON_PLAIN) {
+        } else if (meaning.rule == CLI_JSON_OPEN && meaning.role == CLI_JSON_PLAIN && !is_in_escaped_json(&walk->id, text, may_be_json)) {
             cli_json_mark(json, place, walk->id.time);
         } else if (meaning.rule != CLI_JSON_NO_ID) {
             cli_json_leave_unmarked(json);
@@ -185,9 +222,13 @@ static const char *walk_text(json_walk *walk, const char *at) {
             cli_json_break_off(json);
         walk->has_prefix = true;
     }
-    for (; walk->has_id && walk->id.start < opening; pass_id(walk))
-        cli_json_mark(json, cli_after_any_link(&walk->links, walk->id.start, walk->id.end),
+    for (; walk->has_id && walk->id.start < opening; pass_id(walk)) {
+        if (is_in_escaped_json(&walk->id, json->text, false))
+            cli_json_leave_unmarked(json);
+        else
+            cli_json_mark(json, cli_after_any_link(&walk->links, walk->id.start, walk->id.end),
                       walk->id.time);
+    }
     if (opening == walk->end)
         return opening;
     if (!walk->has_prefix ||
@@ -213,7 +254,7 @@ size_t cli_json_walk(cli_json *json, bool is_cut) {
     cli_text text = json->text;
     json_walk walk = {.json = json,
                       .end = cli_end(text),
-                      .search = {.marker = json->marker, .text = text},
+                      .search = {.marker = json->marker, .text = text, .ruined = &json->ruined},
                       .links = cli_links_in(text)};
     const char *at = json->first = cli_json_spaces(text.start, walk.end);
     const char *enough = is_cut ? text.start + text.len / 2 : walk.end;

@@ -1,6 +1,7 @@
 #include "../annotate/annotate.h"
 
-#include "../io/pasted.h"
+#include "../io/system.h"
+#include "../io/trim.h"
 #include "command.h"
 
 /* UTF-16 that was cut in the middle of a character still loses no byte. */
@@ -18,11 +19,11 @@ int cli_run_annotate(const sortid_scheme *scheme, const cli_arguments *arguments
         return cli_misuse("%s ids hold no time to add", sortid_scheme_info(scheme)->name);
     if (column && cli_trim_spaces(cli_text_of(column)).len == 0)
         return cli_misuse("--column takes the name of a column");
-    cli_marker marker;
+    cli_marker marker = {scheme, cli_system_now(),
+                         scheme && sortid_scheme_info(scheme)->byte_size == sizeof(uint64_t)};
     cli_input input;
     int status = CLI_OK;
     if (cli_input_open(&input, arguments->count ? arguments->operands[0] : NULL)) {
-        cli_marker_start(&marker, scheme);
         cli_output_encoding(input.encoding);
         if (column)
             status = cli_annotate_csv(&marker, &input, column);

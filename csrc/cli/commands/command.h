@@ -1,6 +1,7 @@
 /* What a subcommand is, and what it works with. */
 #pragma once
 
+#include "../../report/inspection.h"
 #include "../io/output.h"
 
 enum { CLI_OPTIONS_MAX = 6 };
@@ -54,8 +55,8 @@ cli_scheme_work cli_run_annotate, cli_run_gen, cli_run_inspect, cli_run_plan, cl
 const cli_command *cli_command_at(size_t index);
 /* The heart of gen: one id a line. Returns the exit status. */
 int cli_print_new_ids(const sortid_scheme *scheme, sortid_time at, uint64_t count);
-/* The heart of inspect: the likeliest reading in full. `guessed`: the user named no scheme. */
-void cli_print_block(const sortid_match *matches, size_t count, sortid_time now, bool guessed);
+/* The heart of inspect: the last find, with its likeliest reading in full. */
+void cli_print_block(const report_inspection *ids);
 
 /* ---- options.c ---- */
 

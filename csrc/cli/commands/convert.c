@@ -1,5 +1,21 @@
-#include "../io/pasted.h"
 #include "id_source.h"
+
+/* Prints the id in `text` as `to`. Returns what is wrong with it, or NULL. */
+static const char *convert_id(const sortid_scheme *from, const sortid_scheme *to, cli_id_source *source,
+                              cli_text text, sortid_error *why) {
+    sortid_found found;
+    sortid_id converted;
+    if (sortid_find_one(from, text.start, text.len, SORTID_NOW, &found, why) != SORTID_OK)
+        return why->message;
+    if (!from && !found.certain)
+        return cli_describe_doubt(&found, text, "--from", why);
+    if (sortid_convert(found.readings->scheme, &found.readings->id, to, &converted, why) != SORTID_OK)
+        return why->message;
+    cli_tally_case(&source->tally, source->line, &found, text);
+    char *out = cli_reserve(SORTID_TEXT_SIZE);
+    cli_commit(sortid_format(to, &converted, out, SORTID_TEXT_SIZE));
+    return NULL;
+}
 
 static int convert_ids(const sortid_scheme *from, const sortid_scheme *to,
                        const cli_arguments *arguments) {
@@ -8,21 +24,10 @@ static int convert_ids(const sortid_scheme *from, const sortid_scheme *to,
     bool blank;
     cli_ids_open(&source, arguments);
     while (cli_ids_next(&source, &text, &blank)) {
-        sortid_match match;
-        sortid_id converted;
         sortid_error why;
-        if (blank) {
-            cli_print("\n");
-            continue;
-        }
-        if (cli_read_pasted(from, &text, SORTID_NOW, &match, &why) &&
-            sortid_convert(from, &match.id, to, &converted, &why) == SORTID_OK) {
-            cli_tally_case(&source.tally, source.line, from, text);
-            char *out = cli_reserve(SORTID_TEXT_SIZE);
-            cli_commit(sortid_format(to, &converted, out, SORTID_TEXT_SIZE));
-        } else {
-            cli_tally_bad(&source.tally, source.line, why.message);
-        }
+        const char *fault = blank ? NULL : convert_id(from, to, &source, text, &why);
+        if (fault)
+            cli_tally_bad(&source.tally, source.line, fault);
         cli_print("\n");
     }
     return cli_ids_close(&source);
@@ -39,7 +44,7 @@ static int convert_from(const sortid_scheme *from, const cli_arguments *argument
 }
 
 int cli_run_convert(const cli_arguments *arguments) {
-    if (!cli_value(arguments, "--from") || !cli_value(arguments, "--to"))
-        return cli_misuse("convert needs --from SPEC and --to SPEC, as in: --from ulid --to uuid");
+    if (!cli_value(arguments, "--to"))
+        return cli_misuse("convert needs --to SPEC, as in: --to uuid");
     return cli_with_scheme(cli_value(arguments, "--from"), convert_from, arguments);
 }

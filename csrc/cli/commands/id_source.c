@@ -1,6 +1,6 @@
 #include "id_source.h"
 
-#include "../io/pasted.h"
+#include "../io/trim.h"
 
 static bool reads_standard_input(const cli_arguments *arguments) {
     return arguments->count == 0 ||

@@ -93,7 +93,7 @@ static void print_layout(const sortid_match *match) {
 
 static void print_form(size_t *printed, const char *name, const char *text) {
     print_label((*printed)++ ? "" : "forms");
-    cli_printf("%-9s%s\n", name, text);
+    cli_printf("%-8s %s\n", name, text);
 }
 
 /* The same id in the schemes that can hold it whole. */
@@ -132,7 +132,14 @@ static void print_forms(const sortid_match *match, const char *shown) {
         if (!known)
             print_form(&printed, sortid_form_name(forms[i]), texts[i]);
     }
+    /* Only where they are at home. `convert` gives the other forms. */
+    const char *name = sortid_scheme_info(match->scheme)->name;
+    sortid_form native = strcmp(name, "instagram") == 0 ? SORTID_FORM_SHORTCODE : SORTID_FORM_GUID;
     print_relatives(match, &printed);
+    if ((native == SORTID_FORM_SHORTCODE || strncmp(name, "uuid", 4) == 0) &&
+        sortid_format_as(match->scheme, &match->id, native, *texts, sizeof *texts) &&
+        strcmp(*texts, shown) != 0)
+        print_form(&printed, sortid_form_name(native), *texts);
 }
 
 static void print_times(const sortid_match *match, sortid_time now) {
@@ -148,7 +155,9 @@ static void print_times(const sortid_match *match, sortid_time now) {
     cli_printf("%s\n", cli_local_time(time, true).text);
 }
 
-static void print_readings(const sortid_match *matches, size_t count, sortid_time now) {
+static void print_readings(const sortid_found *found, sortid_time now) {
+    const sortid_match *matches = found->readings;
+    size_t count = found->count;
     int width = 0;
     for (size_t i = 0; i < count; i++)
         if ((int)strlen(sortid_scheme_info(matches[i].scheme)->spec) > width)
@@ -161,27 +170,55 @@ static void print_readings(const sortid_match *matches, size_t count, sortid_tim
             cli_printf("%s (%s)", cli_utc_time(time).text, cli_age(time, now).text);
         else
             cli_print("no time");
-        cli_print(matches[i].plausible ? "\n" : ", unlikely\n");
+        cli_print(matches[i].plausible ? "" : ", unlikely");
+        if (found->remarks[i])
+            cli_printf(", %s", found->remarks[i]);
+        cli_print("\n");
     }
 }
 
-void cli_print_block(const sortid_match *matches, size_t count, sortid_time now, bool guessed) {
-    const sortid_info *info = sortid_scheme_info(matches->scheme);
-    char text[SORTID_TEXT_SIZE];
-    sortid_format(matches->scheme, &matches->id, text, sizeof text);
-    print_bold(text);
-    cli_print("\n");
-    if (count > 1)
-        print_readings(matches, count, now);
-    print_label("scheme");
-    print_bold(cli_escape_string(info->spec).text);
-    cli_printf(": %s\n", info->summary);
-    print_times(matches, now);
-    print_layout(matches);
-    print_forms(matches, text);
-    if (guessed && info->byte_size == sizeof(uint64_t) && info->traits & SORTID_TIMED) {
+static void print_note(const char *note) {
+    print_label("note");
+    cli_printf("%s\n", note);
+}
+
+static void print_guesses(const sortid_scheme *scheme) {
+    const sortid_info *info = sortid_scheme_info(scheme);
+    char spec[SORTID_SPEC_SIZE];
+    if (info->byte_size != sizeof(uint64_t) || !(info->traits & SORTID_TIMED))
+        return;
+    if (sortid_spec_set(scheme, "epoch", strlen("epoch"), "2020-01-01", strlen("2020-01-01"), spec,
+                        sizeof spec, NULL) == SORTID_OK) {
         print_label("note");
         cli_printf("this assumes the default epoch; else use --scheme '%s epoch=DATE'\n",
                    cli_escape_string(info->spec).text);
     }
+    if (info->form == SORTID_FORM_SIGNED || strcmp(info->alphabet, "0123456789") == 0)
+        print_note("a bare number shows neither its layout nor its epoch, so both are guesses");
+}
+
+void cli_print_block(const report_inspection *ids) {
+    const sortid_found *found = &ids->found;
+    const sortid_match *first = found->readings;
+    const sortid_info *info = sortid_scheme_info(first->scheme);
+    char text[SORTID_TEXT_SIZE];
+    sortid_format(first->scheme, &first->id, text, sizeof text);
+    print_bold(text);
+    cli_print("\n");
+    if (found->count > 1)
+        print_readings(found, ids->now);
+    print_label("scheme");
+    print_bold(cli_escape_string(info->spec).text);
+    cli_printf(": %s\n", info->summary);
+    if (found->prefix_start < found->start) {
+        print_label("prefix");
+        cli_printf("%s\n", cli_escape(ids->text + found->prefix_start, found->start - found->prefix_start - 1).text);
+    }
+    print_times(first, ids->now);
+    print_layout(first);
+    print_forms(first, text);
+    if (found->remarks[0])
+        print_note(found->remarks[0]);
+    if (!ids->scheme && !found->certain)
+        print_guesses(first->scheme);
 }

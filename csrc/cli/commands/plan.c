@@ -39,7 +39,7 @@ int cli_run_plan(const sortid_scheme *scheme, const cli_arguments *arguments) {
     cli_plan plan = {scheme, sortid_scheme_info(scheme), (double)rate, (double)processes,
                      cli_system_now()};
     if (!(plan.info->traits & (SORTID_GENERATES | SORTID_NUMBERED | SORTID_NAMED | SORTID_COUNTED)))
-        return cli_misuse("%s only reads ids; plan for a version that makes them, such as uuid7",
+        return cli_misuse("%s only reads ids; plan for a scheme that makes them, such as uuid7",
                           plan.info->name);
     cli_printf("%s at %s id%s a second", cli_escape_string(plan.info->spec).text,
                cli_amount(plan.rate).text, rate == 1 ? "" : "s");

@@ -45,8 +45,9 @@ static double untimed_values(const cli_plan *plan) {
         return cli_power(2, bits_of_role(plan, SORTID_ROLE_RANDOM) +
                                 bits_of_role(plan, SORTID_ROLE_DATA));
     cli_text text = cli_text_of(id.label);
-    return alphabet_size(plan->scheme, text, 0) *
-           cli_power(alphabet_size(plan->scheme, text, text.len - 1), (uint32_t)text.len - 1);
+    uint32_t prefix = plan->info->prefix_width;
+    return alphabet_size(plan->scheme, text, prefix) *
+           cli_power(alphabet_size(plan->scheme, text, text.len - 1), (uint32_t)text.len - prefix - 1);
 }
 
 static void plan_untimed(const cli_plan *plan) {
@@ -108,20 +109,31 @@ static double print_odds_row(const tick_odds *tick, double processes, bool chose
     return between;
 }
 
+enum { ROWS_MAX = 5 };
+
+/* The usual numbers of processes, with the user's in its place. */
+static size_t rows_of_processes(const cli_plan *plan, double rows[ROWS_MAX]) {
+    static const double usual[ROWS_MAX - 1] = {1, 2, 4, 16};
+    size_t count = 0;
+    double before = 0;
+    for (size_t i = 0; i < CLI_COUNT(usual); before = usual[i++]) {
+        if (plan->processes > before && plan->processes < usual[i])
+            rows[count++] = plan->processes;
+        rows[count++] = usual[i];
+    }
+    if (plan->processes > before)
+        rows[count++] = plan->processes;
+    return count;
+}
+
 static void print_odds_table(const cli_plan *plan, const tick_odds *tick) {
-    static const double usual[] = {1, 2, 4, 16};
     char heading[sizeof(cli_phrase) + 16] = "chance per ms";
     if (plan->info->tick != SORTID_MILLISECOND)
         snprintf(heading, sizeof heading, "chance per %s", cli_tick_length(plan->info->tick).text);
     cli_printf("    %-24s %-20s %s\n", "ids come from", heading, "mean time between collisions");
-    double before = 0;
-    for (size_t i = 0; i < CLI_COUNT(usual); before = usual[i++]) {
-        if (plan->processes > before && plan->processes < usual[i])
-            print_odds_row(tick, plan->processes, true);
-        print_odds_row(tick, usual[i], plan->processes == usual[i]);
-    }
-    if (plan->processes > before)
-        print_odds_row(tick, plan->processes, true);
+    double rows[ROWS_MAX];
+    for (size_t i = 0, count = rows_of_processes(plan, rows); i < count; i++)
+        print_odds_row(tick, rows[i], rows[i] == plan->processes);
     if (print_odds_row(tick, 0, false) > 1000.0 * CLI_YEAR / SORTID_SECOND)
         return;
     if (plan->info->traits & SORTID_SHARES_STATE)
@@ -150,6 +162,35 @@ static void plan_timed(const cli_plan *plan) {
         cli_print("  This rate is beyond that. Avoid it: 'uuid7'.\n");
 }
 
+static void print_clock_row(const cli_plan *plan, double processes) {
+    double clocks = cli_power(2, chance_bits(plan)), all_differ = 1;
+    for (uint32_t taken = 1; taken < processes && all_differ > 0; taken++)
+        all_differ *= 1 - taken / clocks;
+    double ticks = SORTID_SECOND / (double)plan->info->tick, each = plan->rate / processes;
+    each = each < ticks ? each : ticks;
+    char label[sizeof(cli_phrase) + 16];
+    snprintf(label, sizeof label, "%s process%s", cli_amount(processes).text, processes > 1 ? "es" : "");
+    cli_printf("  %s %-24s %-20s %s\n", processes == plan->processes ? ">" : " ", label,
+               cli_percent(1 - all_differ).text,
+               processes > 1 ? cli_duration(ticks / each / each).text : "never");
+}
+
+/* The luck is drawn once for each process, and not for each id. */
+static void plan_clocked(const cli_plan *plan) {
+    double ticks = SORTID_SECOND / (double)plan->info->tick;
+    cli_printf("  A process keeps one of %s clock ids. Only two with the same one can collide.\n",
+               cli_amount(cli_power(2, chance_bits(plan))).text);
+    cli_printf("    %-24s %-20s %s\n", "ids come from", "two share one", "then those two collide every");
+    double rows[ROWS_MAX];
+    for (size_t i = 0, count = rows_of_processes(plan, rows); i < count; i++)
+        print_clock_row(plan, rows[i]);
+    cli_print("  Avoid it: 'snowflake worker=N' with a number for each process, or 'uuid7'.\n");
+    cli_plan_heading("Top rate");
+    cli_printf("  %s ids a second for each process; then it waits.\n", cli_amount(ticks).text);
+    if (plan->rate > ticks * (plan->processes > 0 ? plan->processes : 1))
+        cli_print("  This rate is beyond that. Avoid it: more processes, or 'uuid7'.\n");
+}
+
 void cli_plan_collisions(const cli_plan *plan) {
     cli_plan_heading("Collisions");
     if (plan->info->traits & SORTID_COUNTED) {
@@ -158,6 +199,8 @@ void cli_plan_collisions(const cli_plan *plan) {
         cli_print("  The format sets none.\n");
     } else if (plan->info->traits & SORTID_NUMBERED) {
         plan_numbered(plan);
+    } else if (strcmp(plan->info->name, "tid") == 0) {
+        plan_clocked(plan);
     } else if (plan->info->traits & SORTID_TIMED) {
         plan_timed(plan);
     } else {

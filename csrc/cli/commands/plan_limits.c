@@ -111,6 +111,11 @@ void cli_plan_limits(const cli_plan *plan) {
                    (unsigned)info->byte_size, info->bits == 128 ? ", a UUID" : "");
     else
         cli_print("  These ids are text, and no BIGINT holds them.\n");
+    sortid_column column;
+    sortid_column_advice(plan->scheme, info->form, SORTID_NOW, &column);
+    if (column.fault == SORTID_COLUMN_UNSORTED)
+        cli_printf("  In form=%s they do not sort by time; store form=%s for range queries.\n",
+                   sortid_form_name(info->form), sortid_form_name(column.better_form));
     cli_plan_heading("Lifetime");
     if (!(info->traits & SORTID_TIMED)) {
         cli_print("  These ids hold no time, so the format never ends.\n");

@@ -26,16 +26,18 @@ static const cli_command command_table[] = {
         .name = "inspect",
         .usage = "[ID...] [--scheme SPEC] [--json]",
         .summary = "Say what an id is, when it was made and what it holds",
-        .details = "Without ids it reads standard input, one id a line. An id with several\n"
-                   "readings gets each of them, likeliest first. A number does not reveal its\n"
-                   "scheme or epoch, so name them with --scheme if you know them.\n",
+        .details = "An ID may be any text that holds ids, such as a URL or a line of a log.\n"
+                   "Without any it reads the lines of standard input. An id with several\n"
+                   "readings gets each of them, likeliest first. A bare number does not reveal\n"
+                   "its scheme or epoch, so name them with --scheme if you know them.\n",
         .examples = "  sortid inspect 01ARZ3NDEKTSV4RRFFQ69G5FAV\n"
                     "  sortid inspect 'ObjectId(\"507f1f77bcf86cd799439011\")'\n"
+                    "  sortid inspect https://x.com/someone/status/1212161512325304321\n"
                     "  sortid inspect 175928847299117063 --scheme discord\n"
                     "  sortid gen uuid7 -n 3 | sortid inspect --json\n",
         .operands = CLI_TAKES_IDS,
         .options = {{"--scheme", "SPEC", "read the ids as this scheme"},
-                    {"--json", NULL, "print one JSON object a line"}},
+                    {"--json", NULL, "print a line of JSON for each id"}},
         .run_on_scheme = cli_run_inspect,
     },
     {
@@ -45,7 +47,7 @@ static const cli_command command_table[] = {
         .details = "In a log, the time follows the id in brackets. In any JSON, a member\n"
                    "that holds an id is followed by a new one, NAME_time. With --column the\n"
                    "input is CSV and gains a last column, NAME_time. No other byte changes.\n"
-                   "Without --scheme only unmistakable ids are marked, so numbers need one.\n"
+                   "Without --scheme only certain ids are marked, so bare numbers need one.\n"
                    "A line of text or a CSV row may hold 16 MiB, and a cell 1 MiB.\n",
         .examples = "  sortid annotate app.log\n"
                     "  tail app.log | sortid annotate --scheme discord\n"
@@ -74,16 +76,17 @@ static const cli_command command_table[] = {
     },
     {
         .name = "convert",
-        .usage = "--from SPEC --to SPEC [ID...]",
+        .usage = "[--from SPEC] --to SPEC [ID...]",
         .summary = "Write the same ids as another scheme, form or epoch",
         .details = "Without ids it reads standard input, one id a line. An id that cannot be\n"
-                   "converted whole is reported and leaves an empty line, so lines still match.\n",
-        .examples = "  sortid convert --from ulid --to uuid 01ARZ3NDEKTSV4RRFFQ69G5FAV\n"
+                   "converted whole is reported and leaves an empty line, so lines still match.\n"
+"An id that is certain, such as a ULID or a tweet's URL, needs no --from.\n",
+        .examples = "  sortid convert --to uuid 01ARZ3NDEKTSV4RRFFQ69G5FAV\n"
                     "  sortid convert --from druuid --to 'druuid form=shifted' "
                     "11142943683383068069\n"
                     "  sortid gen uuid1 -n 3 | sortid convert --from uuid1 --to uuid6\n",
         .operands = CLI_TAKES_IDS,
-        .options = {{"--from", "SPEC", "what the ids are"},
+        .options = {{"--from", "SPEC", "what the ids are, if they are not certain"},
                     {"--to", "SPEC", "what they are to be"}},
         .run = cli_run_convert,
     },

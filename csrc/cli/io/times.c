@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "../../report/inspect_json.h"
-#include "pasted.h"
+#include "trim.h"
 #include "system.h"
 
 enum { TIME_TEXT_MAX = 80, DATE_LENGTH = sizeof "2026-03-04" - 1 };

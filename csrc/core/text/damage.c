@@ -34,6 +34,22 @@ static size_t float_end(const search *in, size_t start, size_t magnitude) {
                : start;
 }
 
+size_t damage_next_float(const search *in, span where) {
+    const char *end = in->text + where.end;
+    for (const char *point = in->text + where.start;
+         (point = memchr(point, '.', (size_t)(end - point))); point++) {
+        size_t start = (size_t)(point - in->text);
+        if (to_lower(byte_at(in, run_end(in, start + 1, LONGEST_FLOAT, is_digit))) != 'e' ||
+            !is_digit(byte_at(in, start - 1)))
+            continue;
+        while (start > where.start && is_word_part(in->text[start - 1]))
+            start--;
+        if (in->text[start] != '.')
+            return start;
+    }
+    return where.end;
+}
+
 bool damage_is_float(const char *text, size_t len) {
     return len > 0 && float_end(&(search){.text = text, .len = len}, 0, 0) == len;
 }
@@ -140,7 +156,7 @@ verdict damage_find(search *in, span piece) {
         return kind == LABEL_OTHER || kind == LABEL_ID ? damage_report_rounded(in, number)
                                                        : NOT_AN_ID;
     }
-    const sortid_scheme *scheme = nearly_fitting(in, &piece);
+    const sortid_scheme *scheme = wants_only_dated(in) ? NULL : nearly_fitting(in, &piece);
     sortid_id id;
     if (!scheme || label_before(in, piece.start).kind == LABEL_HASH ||
         sortid_parse(scheme, in->text + piece.start, span_length(piece), &id, &in->out->damage) ==

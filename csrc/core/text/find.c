@@ -6,6 +6,7 @@
 /* The shortest id with a time: an Instagram shortcode. Outside a link, it is an xid. */
 #define SHORTEST_DATED 10
 #define SHORTEST_UNLINKED 20
+#define STRETCH 512
 
 verdict search_take(search *in, span where, bool certain) {
     sortid_found *out = in->out;
@@ -80,6 +81,18 @@ static size_t next_long_word(const search *in, size_t at) {
     return in->len;
 }
 
+/* It looks a stretch at a time, or each float would cost a search to the end. */
+static size_t next_long_word_or_float(const search *in, size_t at) {
+    for (;;) {
+        search stretch = {.text = in->text, .len = at + (size_t)least(in->len - at, STRETCH)};
+        at = damage_next_float(in, (span){at, next_long_word(&stretch, at)});
+        if (at < stretch.len || at == in->len)
+            return at;
+        while (is_word_part(in->text[at - 1]))
+            at--;
+    }
+}
+
 static size_t next_word(const search *in, size_t at) {
     /* A layout of few bits gives shorter numbers. */
     if (!wants_only_dated(in) ||
@@ -88,6 +101,8 @@ static size_t next_word(const search *in, size_t at) {
             at++;
         return at;
     }
+    if (in->scheme && in->flags & SORTID_FIND_DAMAGED)
+        return next_long_word_or_float(in, at);
     for (;;) {
         at = next_long_word(in, at);
         if (at == in->len || in->scheme || is_one_of(byte_at(in, at - 1), "/%\\@#:;&!"))

@@ -93,6 +93,8 @@ INTERNAL void binary_add_swapped(search *in, u192 bits);
 /* ---- damage.c ---- */
 
 INTERNAL verdict damage_find(search *in, span piece);
+/* The start of the first float with a point and an exponent in `where`, or its end. */
+INTERNAL size_t damage_next_float(const search *in, span where);
 /* Whether a whole text is a number as a float or a spreadsheet prints it. */
 INTERNAL bool damage_is_float(const char *text, size_t len);
 /* Whether a whole number ends in more zeros than an id would. */

@@ -116,7 +116,7 @@ static size_t collect_date(char *line, size_t size, size_t count, void *argument
     return len;
 }
 
-etcd_client *etcd_client_new(const char *url, int timeout_ms, sortid_error *why) {
+etcd_client *etcd_client_new(const char *url, sortid_error *why) {
     etcd_client *self = calloc(1, sizeof *self);
     if (!self || !(self->parts = strdup(url)) || curl_global_init(CURL_GLOBAL_DEFAULT) ||
         !(self->curl = curl_easy_init())) {
@@ -129,7 +129,6 @@ etcd_client *etcd_client_new(const char *url, int timeout_ms, sortid_error *why)
         describe(why, SORTID_ERR_SPEC, "the etcd user needs a password: set SORTIDD_ETCD_PASSWORD");
     } else {
         curl_easy_setopt(self->curl, CURLOPT_NOSIGNAL, 1L);
-        curl_easy_setopt(self->curl, CURLOPT_TIMEOUT_MS, (long)timeout_ms);
 #if LIBCURL_VERSION_NUM >= 0x075700
         /* Without this, a request that has timed out still waits for its name lookup. */
         curl_easy_setopt(self->curl, CURLOPT_QUICK_EXIT, 1L);
@@ -161,6 +160,10 @@ void etcd_client_free(etcd_client *self) {
 
 const char *etcd_client_prefix(const etcd_client *self) {
     return self->prefix;
+}
+
+void etcd_client_limit(etcd_client *self, sortid_time limit) {
+    curl_easy_setopt(self->curl, CURLOPT_TIMEOUT_MS, (long)(limit / SORTID_MILLISECOND));
 }
 
 int64_t etcd_client_date(const etcd_client *self) {

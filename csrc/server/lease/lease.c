@@ -70,12 +70,8 @@ bool lease_is_wanted(const sortid_scheme *scheme) {
 
 lease *lease_new(const char *name, const sortid_scheme *scheme, const options *settings,
                  sortid_error *why) {
-    int64_t tenth = settings->lease_ms / 10;
     const char *schema = settings->lease_schema ? settings->lease_schema : "";
-    store_settings where = {settings->lease, sortid_scheme_info(scheme)->space,
-                            tenth < 1000   ? 1000
-                            : tenth > 3000 ? 3000
-                                           : (int)tenth};
+    store_settings where = {settings->lease, sortid_scheme_info(scheme)->space};
     store *opened = store_open(&where, why);
     if (!opened)
         return NULL;
@@ -121,6 +117,14 @@ sortid_lease_status lease_look(lease *self) {
     sortid_lease_status status;
     sortid_lease_look(self->core, &status);
     return status;
+}
+
+uint64_t lease_field(lease *self, const char *name) {
+    sortid_field fields[SORTID_FIELDS_MAX];
+    for (size_t i = sortid_lease_fields(self->core, fields); i-- > 0;)
+        if (!strcmp(fields[i].name, name))
+            return fields[i].low;
+    return 0;
 }
 
 bool lease_is_current(lease *self, sortid_error *why) {

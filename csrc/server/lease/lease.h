@@ -21,12 +21,10 @@ void lease_stop(lease *self);
 /* After lease_stop, or because the clock was wrong from the start. */
 bool lease_has_ended(lease *self);
 sortid_lease_status lease_look(lease *self);
+/* 0 while the lease has had no worker. */
+uint64_t lease_field(lease *self, const char *name);
 /* Whether the clock lies within the lease. This is for quick and clear refusals; it is the core
  * that keeps each id within the lease. */
 bool lease_is_current(lease *self, sortid_error *why);
-
-static inline uint64_t worker_field(const sortid_field *field, uint64_t worker) {
-    return worker >> field->shift & UINT64_MAX >> (64 - field->bits);
-}
 
 #endif

@@ -18,7 +18,7 @@ enum { CONNECT_WAIT_MS = 5000 };
 
 struct postgresql_client {
     const char *url;
-    int timeout_ms;
+    long url_connect_seconds; /* 0 if the URL sets none */
     char connect_seconds[24]; /* for each address */
     PGconn *connection;
     sortid_error warning; /* of the present message */
@@ -75,9 +75,13 @@ static void join_connector(postgresql_client *self) {
     self->is_connecting = false;
 }
 
-static bool connect_once(postgresql_client *self, sortid_error *why) {
+static bool connect_once(postgresql_client *self, sortid_time limit, sortid_error *why) {
     if (self->connection)
         return true;
+    long seconds = (long)((limit + SORTID_SECOND - 1) / SORTID_SECOND);
+    if (!self->is_connecting)
+        snprintf(self->connect_seconds, sizeof self->connect_seconds, "%ld",
+                 self->url_connect_seconds ? self->url_connect_seconds : seconds);
     if (!self->is_connecting && pthread_create(&self->connector, NULL, connect_and_tell, self) != 0)
         return fail(why, SORTID_ERR_SYSTEM, "cannot start a thread");
     self->is_connecting = true;
@@ -117,16 +121,17 @@ static bool is_success(postgresql_client *self, const PGresult *result, sortid_e
         self, is_locked ? STANDBY_HINT : PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY), why);
 }
 
-PGresult *postgresql_client_run(postgresql_client *self, const char *sql, bool is_write,
+PGresult *postgresql_client_run(postgresql_client *self, const sortid_lease_task *task,
                                 sortid_error *why) {
-    if (!connect_once(self, why))
+    bool is_write = task->step == SORTID_LEASE_WRITE;
+    if (!connect_once(self, task->time, why))
         return NULL;
     self->warning.status = SORTID_OK;
-    if (!PQsendQuery(self->connection, sql)) {
+    if (!PQsendQuery(self->connection, task->text)) {
         hang_up(self, NULL, why);
         return NULL;
     }
-    int64_t deadline = clock_monotonic() + self->timeout_ms;
+    int64_t deadline = clock_monotonic() + task->time / SORTID_MILLISECOND;
     PGresult *result = NULL;
     while (await_result(self, deadline, why)) {
         PGresult *next = PQgetResult(self->connection);
@@ -162,8 +167,8 @@ static bool read_url(const char *url, long *connect_seconds) {
     return is_good;
 }
 
-postgresql_client *postgresql_client_new(const char *url, int timeout_ms, sortid_error *why) {
-    long connect_seconds = (timeout_ms + 999) / 1000;
+postgresql_client *postgresql_client_new(const char *url, sortid_error *why) {
+    long connect_seconds = 0;
     if (!read_url(url, &connect_seconds)) {
         describe(why, SORTID_ERR_SPEC,
                  "the lease URL must look like postgresql://USER@HOST:PORT/DATABASE, with only "
@@ -177,8 +182,7 @@ postgresql_client *postgresql_client_new(const char *url, int timeout_ms, sortid
         return NULL;
     }
     self->url = url;
-    self->timeout_ms = timeout_ms;
-    snprintf(self->connect_seconds, sizeof self->connect_seconds, "%ld", connect_seconds);
+    self->url_connect_seconds = connect_seconds;
     return self;
 }
 

@@ -11,7 +11,6 @@
 typedef struct store_settings {
     const char *url;
     const char *space;
-    int timeout_ms; /* for each request */
 } store_settings;
 
 typedef struct store store;

@@ -108,6 +108,7 @@ static bool swap_key(etcd *self, const sortid_lease_task *task, int *changed, so
 
 static bool run_task(store *base, const sortid_lease_task *task, buffer *answer, int *changed,
                      sortid_error *why) {
+    etcd_client_limit(((etcd *)base)->client, task->time);
     if (task->step == SORTID_LEASE_WRITE)
         return swap_key((etcd *)base, task, changed, why);
     return read_keys((etcd *)base, task->is_for_one_worker ? &task->worker : NULL, answer, why);
@@ -119,7 +120,7 @@ static void close_store(store *base) {
 }
 
 store *store_open_etcd(const store_settings *settings, sortid_error *why) {
-    etcd_client *client = etcd_client_new(settings->url, settings->timeout_ms, why);
+    etcd_client *client = etcd_client_new(settings->url, why);
     if (!client)
         return NULL;
     etcd *self = malloc(sizeof *self);

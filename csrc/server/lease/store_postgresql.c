@@ -11,8 +11,7 @@ typedef struct postgresql {
 
 static bool run_sql(store *base, const sortid_lease_task *task, buffer *answer, int *changed,
                     sortid_error *why) {
-    PGresult *result = postgresql_client_run(((postgresql *)base)->client, task->text,
-                                             task->step == SORTID_LEASE_WRITE, why);
+    PGresult *result = postgresql_client_run(((postgresql *)base)->client, task, why);
     if (!result)
         return false;
     for (int row = 0; row < PQntuples(result); row++)
@@ -28,7 +27,7 @@ static void close_store(store *base) {
 }
 
 store *store_open_postgresql(const store_settings *settings, sortid_error *why) {
-    postgresql_client *client = postgresql_client_new(settings->url, settings->timeout_ms, why);
+    postgresql_client *client = postgresql_client_new(settings->url, why);
     if (!client)
         return NULL;
     postgresql *self = malloc(sizeof *self);

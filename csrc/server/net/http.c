@@ -103,6 +103,16 @@ static void serve_ids(connection *client, span name, span query) {
         send_ids(client, &why);
 }
 
+static void add_inspection(buffer *json, const report_inspection *ids) {
+    size_t size = report_inspect_json(ids, NULL, 0) + 1;
+    char *object = malloc(size);
+    if (object)
+        buffer_add(json, object, report_inspect_json(ids, object, size));
+    else
+        json->failed = true;
+    free(object);
+}
+
 static void serve_inspect(connection *client, span escaped) {
     char bytes[HTTP_HEAD_MAX];
     span id;
@@ -111,16 +121,22 @@ static void serve_inspect(connection *client, span escaped) {
                     "the id has a % without two hex digits");
         return;
     }
-    sortid_match matches[SORTID_MATCHES_MAX];
-    size_t count = sortid_identify(id.data, id.len, SORTID_NOW, matches);
-    size_t len = report_inspect_json(id.data, id.len, matches, count, NULL, 0);
-    char *json = malloc(len + 1);
-    if (json)
-        http_respond(client, 200, HTTP_JSON, json,
-                     report_inspect_json(id.data, id.len, matches, count, json, len + 1));
-    else
+    report_inspection ids = {.text = id.data, .len = id.len, .now = SORTID_NOW};
+    buffer json = {0};
+    const char *closing = "";
+    while (!json.failed && report_inspect_next(&ids)) {
+        if (ids.count == 2)
+            json.len--; /* the first object takes the others in */
+        buffer_add_text(&json, ids.count == 1 ? "" : ids.count == 2 ? ",\"others\":[" : ",");
+        add_inspection(&json, &ids);
+        closing = ids.count > 1 ? "]}" : "";
+    }
+    buffer_add_text(&json, closing);
+    if (json.failed)
         client->out.failed = true;
-    free(json);
+    else
+        http_respond(client, 200, HTTP_JSON, json.data, json.len);
+    buffer_free(&json);
 }
 
 /* Reasons can name folders and hosts, so only a client with the token is told them. */

@@ -79,7 +79,7 @@ static bool read_field(const source *from, const char *name, uint64_t *value, so
             return true;
         }
         bool is_current = lease_is_current(from->lease, why);
-        *value = worker_field(field, lease_look(from->lease).worker);
+        *value = lease_field(from->lease, name);
         return is_current;
     }
     *value = 0;

@@ -62,15 +62,16 @@ paths:
   /v1/inspect/{id}:
     get:
       operationId: inspect
-      summary: What an id could be
+      summary: What the ids in a text could be
       parameters:
         - name: id
           in: path
+          description: An id, or any text that holds ids, such as a URL.
           required: true
           schema: { type: string, minLength: 1 }
       responses:
         "200":
-          description: The matches, likeliest first; none if it is no known id.
+          description: The first id, with its readings likeliest first; none if there is no id.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Inspection" }
@@ -239,9 +240,16 @@ components:
             message: { type: string }
     Inspection:
       type: object
-      required: [input, matches]
+      required: [input, matches, certain]
       properties:
-        input: { type: string }
+        input: { type: string, description: "The id, without the text around it." }
+        certain: { type: boolean, description: Whether the first reading is beyond real doubt. }
+        prefix: { type: string, description: "A prefix that is no part of the id's scheme." }
+        problem: { type: string, description: Why there is no reading. }
+        others:
+          type: array
+          description: The further ids of a text that holds several.
+          items: { $ref: "#/components/schemas/Inspection" }
         matches:
           type: array
           items:
@@ -253,6 +261,7 @@ components:
               hex: { type: string, nullable: true }
               time: { type: string, nullable: true, description: "ISO 8601, in UTC." }
               unix_ms: { type: integer, format: int64, nullable: true }
+              remark: { type: string, description: Such as that its bytes were swapped. }
               fields:
                 type: object
                 description: Fields wider than 53 bits are decimal strings.
