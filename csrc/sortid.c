@@ -98,3 +98,4 @@
 #include "core/text/pasted.c"
 #include "core/text/shapes.c"
 #include "core/text/surroundings.c"
+#include "core/text/words.c"

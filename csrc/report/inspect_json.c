@@ -155,12 +155,14 @@ size_t report_inspect_json(const report_inspection *ids, char *out, size_t cap) 
             json_put_member(&writer, ",\"remark\":", found->remarks[i], strlen(found->remarks[i]));
         json_put(&writer, "}");
     }
-    json_put(&writer, found->count && found->certain ? "],\"certain\":true" : "],\"certain\":false");
+    json_put(&writer,
+             found->count && found->certain ? "],\"certain\":true" : "],\"certain\":false");
     if (found->prefix_start < found->start)
         json_put_member(&writer, ",\"prefix\":", ids->text + found->prefix_start,
                         found->start - found->prefix_start - 1);
     if (!found->count)
-        json_put_member(&writer, ",\"problem\":", found->damage.message, strlen(found->damage.message));
+        json_put_member(&writer, ",\"problem\":", found->damage.message,
+                        strlen(found->damage.message));
     json_put(&writer, "}");
     return writer.len;
 }

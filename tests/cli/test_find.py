@@ -99,7 +99,9 @@ def test_a_column_may_hold_what_inspect_takes():
     assert [first_time(cell) for cell in cells] == list(cells.values())
     lines = ok("annotate", "--column", "id", stdin="\n".join(["id", *cells])).lines
     assert lines[1:] == [f"{cell},{time}" for cell, time in cells.items()]
-    lines = ok("annotate", "--column=id", "--scheme=uuid7", stdin="\n".join(["id", *EXPORTED])).lines
+    lines = ok(
+        "annotate", "--column=id", "--scheme=uuid7", stdin="\n".join(["id", *EXPORTED])
+    ).lines
     assert lines[1:] == [f"{cell},{UUID7_TIME}" for cell in EXPORTED]
 
 
@@ -124,7 +126,18 @@ def test_a_small_number_under_another_epoch_has_its_time():
 
 
 def test_a_log_needs_no_scheme_for_a_link():
-    assert ok("annotate", stdin=f"see {TWEET_LINK} now").out == f"see {TWEET_LINK} [{TWEET_TIME}] now"
+    assert (
+        ok("annotate", stdin=f"see {TWEET_LINK} now").out == f"see {TWEET_LINK} [{TWEET_TIME}] now"
+    )
+
+
+@pytest.mark.parametrize(
+    "reading", [1709294400123456789, 638448912001234567, 133537680001234567, 202403011200001234]
+)
+def test_a_key_that_says_time_marks_a_clock_s_reading(reading):
+    text = f"created_at={reading}\nid={reading}\n"
+    lines = ok("annotate", "--scheme=discord", stdin=text).lines
+    assert ["[" in line for line in lines] == [False, True]
 
 
 def test_a_time_follows_the_suffix_of_a_literal():

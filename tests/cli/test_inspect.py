@@ -39,6 +39,7 @@ def test_json_agrees_with_the_vectors():
         assert result.status == 0, result.err
         for row, found in zip(rows, objects(result), strict=True):
             (match,) = found["matches"]
+            match.pop("remark", None)
             assert list(match) == ["scheme", "text", "hex", "time", "unix_ms", "fields"]
             assert [match[key] for key in ("text", "hex", "unix_ms")] == [
                 row[key] for key in ("text", "hex", "unix_ms")

@@ -10,9 +10,10 @@ from urllib.parse import quote
 
 import pytest
 from openapi_spec_validator import validate
-from servers import OPENAPI, ROOT, (
+from servers import (
     COMMAND,
     OPENAPI,
+    ROOT,
     check_against_openapi,
     eventually,
     now_ms,

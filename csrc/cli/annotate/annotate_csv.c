@@ -107,14 +107,15 @@ static bool is_like_the_others(const csv_copy *copy, cli_text text, sortid_time 
     const sortid_time year_2000 = INT64_C(946684800) * SORTID_SECOND;
     sortid_id id;
     return copy->seen && sortid_parse(copy->seen, text.start, text.len, &id, NULL) == SORTID_OK &&
-           sortid_time_of(copy->seen, &id, time, NULL) == SORTID_OK &&
-           *time >= year_2000 && *time <= copy->marker->now + CLI_YEAR;
+           sortid_time_of(copy->seen, &id, time, NULL) == SORTID_OK && *time >= year_2000 &&
+           *time <= copy->marker->now + CLI_YEAR;
 }
 
 static void note_counter(csv_copy *copy, cli_text text, const char *reason) {
     copy->untimed++;
     if (copy->counters++ == 0)
-        cli_warn("line %" PRIu64 ": %s gets no time: %s", copy->input->line, cli_excerpt(text).text, reason);
+        cli_warn("line %" PRIu64 ": %s gets no time: %s", copy->input->line, cli_excerpt(text).text,
+                 reason);
 }
 
 /* Prints the time of the id in `text`. Returns what is wrong with it, or NULL. */
@@ -143,7 +144,8 @@ static const char *print_cell_time(csv_copy *copy, cli_text text, sortid_error *
     bool timed = sortid_time_of(first->scheme, &first->id, &time, NULL) == SORTID_OK;
     /* A link names the scheme of its own number only. */
     if (!marker->scheme && !found.remarks[0])
-        copy->seen = sortid_scheme_info(first->scheme)->byte_size == sizeof(uint64_t) ? NULL : first->scheme;
+        copy->seen =
+            sortid_scheme_info(first->scheme)->byte_size == sizeof(uint64_t) ? NULL : first->scheme;
     cli_tally_case(&copy->tally, copy->input->line, &found, text);
     note_rounding(copy, id);
     if (timed)

@@ -70,7 +70,8 @@ static bool is_data_row(const header_search *search, size_t start) {
             return false;
     sortid_found found;
     cli_text text = cli_csv_text(search->input, &cell);
-    return sortid_find_one(search->scheme, text.start, text.len, SORTID_NOW, &found, NULL) == SORTID_OK &&
+    return sortid_find_one(search->scheme, text.start, text.len, SORTID_NOW, &found, NULL) ==
+               SORTID_OK &&
            (search->scheme || found.certain);
 }
 

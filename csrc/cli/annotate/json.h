@@ -102,7 +102,7 @@ typedef struct cli_json {
     cli_pile unescaped;
 
     uint64_t unmarked;    /* ids that had no safe place for their time */
-    sortid_error ruined; /* the first id of the text that a float has ruined */
+    sortid_error ruined;  /* the first id of the text that a float has ruined */
     const char *obstacle; /* the limit that ended all marking */
 } cli_json;
 

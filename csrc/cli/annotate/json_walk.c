@@ -75,6 +75,20 @@ static bool is_escaped_quote(const char *start, const char *last) {
                     (last - start >= 5 && memcmp(last - 5, "\\u0022", 6) == 0));
 }
 
+/* Whether a string is a list, or has the start of an object in it. */
+static bool holds_json(cli_text text) {
+    const char *end = cli_end(text), *last = sign_before(text.start, end);
+    if (*text.start == '[' && last && *last == ']')
+        return true;
+    for (const char *at = text.start; (at = cli_find_byte(at, end, '\\')) < end - 1; at += 2) {
+        bool is_quote = at[1] == '"' || cli_json_code_unit(at, end) == '"';
+        const char *sign = is_quote ? sign_before(text.start, at) : NULL;
+        if (sign && *sign == '{')
+            return true;
+    }
+    return false;
+}
+
 /* Whether the id is a bare number of JSON that is escaped in `text`. Brackets would spoil that. */
 static bool is_in_escaped_json(const cli_dated_id *id, cli_text text, bool may_have_lists) {
     cli_text digits = cli_between(id->start + (*id->start == '-'), id->end);
@@ -95,7 +109,7 @@ static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
     meaning = json->level ? json->level->value : meaning;
     cli_links links = cli_links_in(text);
     bool is_id = false;
-    bool may_be_json = *text.start == '[' || *text.start == '{' || memchr(text.start, '"', text.len);
+    bool has_json = !is_all_of(&walk->id, text) && holds_json(text);
     for (; has_id_before(walk, cli_end(text)); pass_id(walk)) {
         bool is_whole = is_all_of(&walk->id, text) || is_prefixed_ulid(walk, text);
         const char *place =
@@ -105,7 +119,8 @@ static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
             *time = walk->id.time;
             if (meaning.rule == CLI_JSON_OPEN && json->objects)
                 cli_json_mark_if_broken(json, cli_end(text), *time);
-        } else if (meaning.rule == CLI_JSON_OPEN && meaning.role == CLI_JSON_PLAIN && !is_in_escaped_json(&walk->id, text, may_be_json)) {
+        } else if (meaning.rule == CLI_JSON_OPEN && meaning.role == CLI_JSON_PLAIN &&
+                   !(has_json && is_in_escaped_json(&walk->id, text, true))) {
             cli_json_mark(json, place, walk->id.time);
         } else if (meaning.rule != CLI_JSON_NO_ID) {
             cli_json_leave_unmarked(json);
@@ -227,7 +242,7 @@ static const char *walk_text(json_walk *walk, const char *at) {
             cli_json_leave_unmarked(json);
         else
             cli_json_mark(json, cli_after_any_link(&walk->links, walk->id.start, walk->id.end),
-                      walk->id.time);
+                          walk->id.time);
     }
     if (opening == walk->end)
         return opening;

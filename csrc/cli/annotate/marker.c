@@ -16,8 +16,8 @@ bool cli_next_id(cli_id_search *search, cli_dated_id *id) {
     cli_text text = search->text;
     unsigned flags = SORTID_FIND_DATED | (marker->reads_numbers ? SORTID_FIND_DAMAGED : 0);
     sortid_found found;
-    while (sortid_find(marker->scheme, text.start, text.len, search->at, marker->now, flags,
-                       &found)) {
+    while (
+        sortid_find(marker->scheme, text.start, text.len, search->at, marker->now, flags, &found)) {
         search->at = found.end;
         if (found.count == 0) {
             if (search->ruined && !search->ruined->status &&

@@ -1,15 +1,16 @@
 #include "id_source.h"
 
 /* Prints the id in `text` as `to`. Returns what is wrong with it, or NULL. */
-static const char *convert_id(const sortid_scheme *from, const sortid_scheme *to, cli_id_source *source,
-                              cli_text text, sortid_error *why) {
+static const char *convert_id(const sortid_scheme *from, const sortid_scheme *to,
+                              cli_id_source *source, cli_text text, sortid_error *why) {
     sortid_found found;
     sortid_id converted;
     if (sortid_find_one(from, text.start, text.len, SORTID_NOW, &found, why) != SORTID_OK)
         return why->message;
     if (!from && !found.certain)
         return cli_describe_doubt(&found, text, "--from", why);
-    if (sortid_convert(found.readings->scheme, &found.readings->id, to, &converted, why) != SORTID_OK)
+    if (sortid_convert(found.readings->scheme, &found.readings->id, to, &converted, why) !=
+        SORTID_OK)
         return why->message;
     cli_tally_case(&source->tally, source->line, &found, text);
     char *out = cli_reserve(SORTID_TEXT_SIZE);

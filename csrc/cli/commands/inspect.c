@@ -25,7 +25,8 @@ int cli_run_inspect(const sortid_scheme *scheme, const cli_arguments *arguments)
     cli_text text;
     cli_ids_open(&source, arguments);
     while (cli_ids_next(&source, &text, &blank)) {
-        report_inspection ids = {.scheme = scheme, .text = text.start, .len = text.len, .now = cli_system_now()};
+        report_inspection ids = {
+            .scheme = scheme, .text = text.start, .len = text.len, .now = cli_system_now()};
         while (!blank && report_inspect_next(&ids)) {
             source.tally.seen += ids.count > 1;
             if (ids.found.count)

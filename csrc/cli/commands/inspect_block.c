@@ -212,7 +212,9 @@ void cli_print_block(const report_inspection *ids) {
     cli_printf(": %s\n", info->summary);
     if (found->prefix_start < found->start) {
         print_label("prefix");
-        cli_printf("%s\n", cli_escape(ids->text + found->prefix_start, found->start - found->prefix_start - 1).text);
+        cli_printf("%s\n", cli_escape(ids->text + found->prefix_start,
+                                      found->start - found->prefix_start - 1)
+                               .text);
     }
     print_times(first, ids->now);
     print_layout(first);

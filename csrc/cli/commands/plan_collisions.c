@@ -47,7 +47,8 @@ static double untimed_values(const cli_plan *plan) {
     cli_text text = cli_text_of(id.label);
     uint32_t prefix = plan->info->prefix_width;
     return alphabet_size(plan->scheme, text, prefix) *
-           cli_power(alphabet_size(plan->scheme, text, text.len - 1), (uint32_t)text.len - prefix - 1);
+           cli_power(alphabet_size(plan->scheme, text, text.len - 1),
+                     (uint32_t)text.len - prefix - 1);
 }
 
 static void plan_untimed(const cli_plan *plan) {
@@ -169,7 +170,8 @@ static void print_clock_row(const cli_plan *plan, double processes) {
     double ticks = SORTID_SECOND / (double)plan->info->tick, each = plan->rate / processes;
     each = each < ticks ? each : ticks;
     char label[sizeof(cli_phrase) + 16];
-    snprintf(label, sizeof label, "%s process%s", cli_amount(processes).text, processes > 1 ? "es" : "");
+    snprintf(label, sizeof label, "%s process%s", cli_amount(processes).text,
+             processes > 1 ? "es" : "");
     cli_printf("  %s %-24s %-20s %s\n", processes == plan->processes ? ">" : " ", label,
                cli_percent(1 - all_differ).text,
                processes > 1 ? cli_duration(ticks / each / each).text : "never");
@@ -180,7 +182,8 @@ static void plan_clocked(const cli_plan *plan) {
     double ticks = SORTID_SECOND / (double)plan->info->tick;
     cli_printf("  A process keeps one of %s clock ids. Only two with the same one can collide.\n",
                cli_amount(cli_power(2, chance_bits(plan))).text);
-    cli_printf("    %-24s %-20s %s\n", "ids come from", "two share one", "then those two collide every");
+    cli_printf("    %-24s %-20s %s\n", "ids come from", "two share one",
+               "then those two collide every");
     double rows[ROWS_MAX];
     for (size_t i = 0, count = rows_of_processes(plan, rows); i < count; i++)
         print_clock_row(plan, rows[i]);

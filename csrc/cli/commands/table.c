@@ -80,7 +80,7 @@ static const cli_command command_table[] = {
         .summary = "Write the same ids as another scheme, form or epoch",
         .details = "Without ids it reads standard input, one id a line. An id that cannot be\n"
                    "converted whole is reported and leaves an empty line, so lines still match.\n"
-"An id that is certain, such as a ULID or a tweet's URL, needs no --from.\n",
+                   "An id that is certain, such as a ULID or a tweet's URL, needs no --from.\n",
         .examples = "  sortid convert --to uuid 01ARZ3NDEKTSV4RRFFQ69G5FAV\n"
                     "  sortid convert --from druuid --to 'druuid form=shifted' "
                     "11142943683383068069\n"

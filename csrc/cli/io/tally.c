@@ -27,7 +27,8 @@ void cli_tally_case(cli_tally *tally, uint64_t line, const sortid_found *found, 
         return;
     /* That is the only remark on an id of such a scheme. */
     const sortid_info *info = sortid_scheme_info(found->readings->scheme);
-    if (!(info->traits & SORTID_MIXED_CASE) || !(info->traits & SORTID_TIMED) || !found->readings->plausible)
+    if (!(info->traits & SORTID_MIXED_CASE) || !(info->traits & SORTID_TIMED) ||
+        !found->readings->plausible)
         return;
     char place[32] = "";
     if (line)
@@ -37,7 +38,8 @@ void cli_tally_case(cli_tally *tally, uint64_t line, const sortid_found *found, 
              place, excerpt_of_id(found, text).text, info->name);
 }
 
-const char *cli_describe_doubt(const sortid_found *found, cli_text text, const char *option, sortid_error *why) {
+const char *cli_describe_doubt(const sortid_found *found, cli_text text, const char *option,
+                               sortid_error *why) {
     const char *spec = sortid_scheme_info(found->readings->scheme)->spec;
     const char *quote = strchr(spec, ' ') ? "'" : "";
     snprintf(why->message, sizeof why->message,

@@ -32,7 +32,7 @@ _sortid() {
         help:*) choices=$commands ;;
         *:--scheme | *:--reset | convert:--from | convert:--to) kind=spec ;;
         *:--dialect) choices='postgresql mysql' ;;
-        *:--column-form) choices='uuid bytes int shifted signed text' ;;
+        *:--column-form) choices='uuid bytes int shifted signed text base36 base57 base62' ;;
         ksuid:-f) choices='string inspect time timestamp payload raw template' ;;
         *:--at | *:--from | *:--to) choices=now ;;
         *:-n | *:-t | *:--name | *:--column | *:--sql | *:--schema | *:--rate | *:--processes) ;;

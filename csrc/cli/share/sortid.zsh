@@ -58,7 +58,7 @@ case $words[1] in
     '--rate[ids a second]:rate: '
     '--processes[how many processes share that rate]:count: ') ;;
   sql) specs=($spec $dialect '--schema[where to put the functions]:name: '
-    '--column-form[how the column holds the ids]:form:(uuid bytes int shifted signed text)') ;;
+    '--column-form[how the column holds the ids]:form:(uuid bytes int shifted signed text base36 base57 base62)') ;;
   state) specs=(
     '--reset[remove the state file of this scheme]:spec:_sortid_schemes'
     '1:folder:_files -/') ;;

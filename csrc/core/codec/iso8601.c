@@ -25,15 +25,18 @@ calendar_date iso8601_date_of_day(int64_t days) {
     int64_t rest;
     while ((rest = days - days_since_1970(date)) < 0)
         date.year--;
-    while (rest >= days_in_month(date.year, date.month))
-        rest -= days_in_month(date.year, date.month++);
-    date.day = (int)rest + 1;
+    /* From March on, every five months have 153 days. */
+    int day = (int)rest, march = 31 + days_in_month(date.year, 2);
+    int months = day < march ? day / 31 : (5 * (day - march) + 2) / 153;
+    date.month = months + (day < march ? 1 : 3);
+    date.day = 1 + day - (day < march ? 31 * months : march + (153 * months + 2) / 5);
     return date;
 }
 
 static char *put_digits(char *out, int64_t value, int width, char after) {
-    for (int i = width; i-- > 0; value /= 10)
-        out[i] = (char)('0' + value % 10);
+    uint32_t rest = (uint32_t)value;
+    for (int i = width; i-- > 0; rest /= 10)
+        out[i] = (char)('0' + rest % 10);
     out[width] = after;
     return out + width + 1;
 }

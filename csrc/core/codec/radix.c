@@ -67,14 +67,18 @@ bool radix_read_decimal(const char *text, size_t len, u192 *out) {
     if (len == 0 || len > U192_DECIMAL_DIGITS || (len > 1 && text[0] == '0'))
         return false;
     u192 value = {0, 0, 0};
-    for (size_t i = 0; i < len; i++) {
+    size_t i = 0;
+    /* One word holds 19 digits. */
+    for (size_t end = (size_t)least(len, 19); i < end; i++) {
+        uint64_t digit = (uint64_t)(uint8_t)text[i] - '0';
+        if (digit > 9)
+            return false;
+        value.low = value.low * 10 + digit;
+    }
+    for (; i < len; i++) {
         if (!is_digit(text[i]))
             return false;
-        uint32_t digit = (uint32_t)(text[i] - '0');
-        if (i < 19)
-            value.low = value.low * 10 + digit;
-        else
-            value = u192_scale(value, 10, digit);
+        value = u192_scale(value, 10, (uint32_t)(text[i] - '0'));
     }
     *out = value;
     return true;

@@ -71,7 +71,7 @@ verdict given_scheme_find(search *in, span piece) {
     const sortid_scheme *scheme = in->scheme;
     const sortid_info *info = &scheme->info;
     size_t start = piece.start, width = info->text_width - info->prefix_width;
-    if (info->byte_size == 8 && same_text(info->alphabet, DECIMAL))
+    if (reads_decimal(scheme))
         return UNDECIDED;
     if (!info->text_width) {
         span word = {start, run_end(in, start, 12, is_word_part)};

@@ -7,11 +7,13 @@
 #include "../format/layout.h"
 #include "../format/scheme.h"
 #include "../format/time.h"
+#include "bytes.h"
 
 #define YEAR_START(year) (((year)-INT64_C(1970)) * 31556952 * SORTID_SECOND)
 #define FUTURE_ALLOWED (366 * ONE_DAY)
 #define NUMBER_FUTURE_ALLOWED ONE_DAY
 #define RECENT (30 * ONE_DAY)
+#define LONGEST_IDENTIFIED (PREFIX_MAX + 1 + ULID_WIDTH)
 #define FIRST_UUID_YEAR 1990
 
 typedef bool (*shape_test)(const text_shape *);
@@ -129,6 +131,16 @@ typedef struct ranking {
 
 text_shape shape_of(const char *text, size_t len) {
     text_shape shape = {.len = len};
+#ifdef HAS_BYTE_MASKS
+    if (len >= 16 && len <= 32) {
+        uint32_t digits = mask_between(text, len, '0', '9'),
+                 lower = mask_between(text, len, 'a', 'z'),
+                 upper = mask_between(text, len, 'A', 'Z');
+        uint32_t changes = (digits ^ digits >> 1) | (lower ^ lower >> 1) | (upper ^ upper >> 1);
+        return (text_shape){len, mask_count(digits), mask_count(lower), mask_count(upper),
+                            mask_count(changes & ((1U << (len - 1)) - 1))};
+    }
+#endif
     for (size_t i = 0, before = 0; i < len; i++) {
         size_t digit = is_digit(text[i]), lower = is_lower(text[i]), upper = is_upper(text[i]);
         size_t kind = digit + 2 * lower + 3 * upper;
@@ -201,14 +213,30 @@ static bool consider_uuid(ranking *list) {
     return special || uuid_version(bits) == 7;
 }
 
+/* A bit for each candidate of that length, worked out on first use. */
+static uint64_t candidates_of_length(size_t len) {
+    _Static_assert(LENGTH_OF(candidates) <= 64, "a candidate needs a bit");
+    static _Atomic uint64_t known[LONGEST_IDENTIFIED + 1];
+    if (len > LONGEST_IDENTIFIED)
+        return 0;
+    uint64_t rows = atomic_load_explicit(&known[len], memory_order_relaxed);
+    if (rows)
+        return rows;
+    for (size_t i = 0; i < LENGTH_OF(candidates); i++)
+        rows |= (uint64_t)(len >= candidates[i].shortest && len <= candidates[i].longest) << i;
+    atomic_store_explicit(&known[len], rows, memory_order_relaxed);
+    return rows;
+}
+
 size_t identify_shaped(const char *text, const text_shape *shape, sortid_time now,
                        sortid_match *out) {
     ranking list = {.text = text, .len = shape->len, .now = now, .matches = out};
     if (list.len >= 32 && consider_uuid(&list))
         return list.count;
-    for (size_t i = 0; i < LENGTH_OF(candidates); i++) {
+    uint64_t rows = candidates_of_length(list.len);
+    for (size_t i = 0; rows; i++, rows >>= 1) {
         const candidate *row = &candidates[i];
-        if (list.len >= row->shortest && list.len <= row->longest && row->suits(shape))
+        if (rows & 1 && row->suits(shape))
             consider(&list, kept_scheme(&candidate_schemes[i], row->spec), row,
                      row->convinces && row->convinces(shape));
     }
@@ -216,7 +244,7 @@ size_t identify_shaped(const char *text, const text_shape *shape, sortid_time no
 }
 
 size_t sortid_identify(const char *text, size_t len, sortid_time now, sortid_match *out) {
-    if (len < 13 || len > PREFIX_MAX + 1 + ULID_WIDTH)
+    if (len < 13 || len > LONGEST_IDENTIFIED)
         return 0;
     /* No reading of a UUID's text depends on its shape. */
     text_shape shape =

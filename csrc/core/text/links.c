@@ -97,6 +97,13 @@ static char unescape(const search *in, size_t *at, size_t end) {
     return (char)value.low;
 }
 
+/* A quick look for a slash before it or a > after it, which may be escaped. */
+static bool may_be_linked(const search *in, span piece) {
+    char before = byte_at(in, piece.start - 1), after = byte_at(in, piece.end);
+    return before == '/' || before == ';' || to_lower(before) == 'f' || after == '>' ||
+           after == '&' || after == '%' || after == '\\';
+}
+
 /* The spec that the text before a piece names, or NULL. */
 static const char *spec_of_link(const search *in, span piece) {
     size_t at = piece.end;
@@ -133,7 +140,7 @@ bool link_is_early_tweet(const sortid_scheme *scheme, u192 bits) {
 }
 
 verdict link_find(search *in, span piece) {
-    if (piece.start != in->word || span_length(piece) > 20)
+    if (piece.start != in->word || span_length(piece) > 20 || !may_be_linked(in, piece))
         return UNDECIDED;
     span word = {piece.start, run_end(in, piece.end, 12, is_word_part)};
     bool is_number = span_length(piece) && run_end(in, piece.start, 20, is_digit) == piece.end;

@@ -57,7 +57,7 @@ static bool read_groups_of_three(const search *in, number *found) {
 
 static bool read_number(const search *in, span piece, number *found) {
     size_t start = piece.start, first = start + (byte_at(in, start) == '-');
-    size_t end = run_end(in, first, LONGEST_NUMBER + 1, is_digit);
+    size_t end = word_digits_end(in, first, LONGEST_NUMBER + 1);
     if (end == first || end - first > LONGEST_NUMBER)
         return false;
     *found = (number){.where = {start, end}, .len = end - start};
@@ -100,6 +100,25 @@ static bool is_calendar_time(const number *found) {
            memcmp(found->text + 4, "1232", 4) < 0;
 }
 
+/* Whether some clock counts that far in this century. */
+static bool is_clock_reading(const number *found) {
+    static const struct {
+        uint64_t year_2000, per_second;
+    } clocks[] = {
+        {946684800, 1},          {946684800, 1000},       {946684800, 1000000},
+        {946684800, 10000000},   {946684800, 1000000000}, {12591158400, 10000000}, /* Windows */
+        {63082281600, 10000000},                                                   /* .NET */
+    };
+    const uint64_t century = 3155760000;
+    uint64_t value;
+    if (!radix_read_word(found->text, found->len, &value))
+        return false;
+    for (size_t i = 0; i < LENGTH_OF(clocks); i++)
+        if (value / clocks[i].per_second - clocks[i].year_2000 < century)
+            return true;
+    return is_calendar_time(found);
+}
+
 /* tweet_id=… makes Twitter's reading the likeliest, though not certain. */
 static void put_named_first(sortid_found *out, const label *key) {
     bool is_tweet = strstr(key->name, "tweet") || strstr(key->name, "twitter");
@@ -127,8 +146,7 @@ static bool read_under_scheme(search *in, const number *found) {
 verdict number_find(search *in, span piece) {
     const sortid_scheme *scheme = in->scheme;
     number found;
-    if (scheme ? scheme->info.byte_size != 8 || !same_text(scheme->info.alphabet, DECIMAL)
-               : wants_only_dated(in))
+    if (scheme ? !reads_decimal(scheme) : wants_only_dated(in))
         return UNDECIDED;
     if (!read_number(in, piece, &found) || (!scheme && found.len < SHORTEST_NUMBER))
         return UNDECIDED;
@@ -138,7 +156,8 @@ verdict number_find(search *in, span piece) {
                : !(out->count = sortid_identify(found.text, found.len, in->now, out->readings)))
         return UNDECIDED;
     label key = label_before(in, found.where.start);
-    if (key.kind == LABEL_TIME || key.kind == LABEL_HASH || key.kind == LABEL_AMOUNT)
+    bool is_time = key.kind == LABEL_TIME && (!scheme || is_clock_reading(&found));
+    if (is_time || key.kind == LABEL_HASH || key.kind == LABEL_AMOUNT)
         return NOT_AN_ID;
     if (found.is_grouped ? strspn(found.text + EXACT_DIGITS, "0") == found.len - EXACT_DIGITS
                          : damage_is_rounded(in, found.where))
@@ -150,6 +169,7 @@ verdict number_find(search *in, span piece) {
         (is_limit(&found) ||
          (key.kind != LABEL_ID && (!out->readings->plausible || is_calendar_time(&found)))))
         return NOT_AN_ID;
-    put_named_first(out, &key);
+    if (out->count > 1)
+        put_named_first(out, &key);
     return search_take(in, found.where, false);
 }

@@ -3,6 +3,7 @@
  * bounded way, which keeps the search linear. */
 #pragma once
 
+#include "bytes.h"
 #include "identify.h"
 
 typedef struct span {
@@ -83,6 +84,11 @@ HOT bool expects_an_id(const search *in) {
     return in->meant.end > 0;
 }
 
+HOT bool reads_decimal(const sortid_scheme *scheme) {
+    return scheme->info.byte_size == 8 && scheme->digits['9'] == 9 &&
+           scheme->digits['a'] == NOT_A_DIGIT && scheme->digits['A'] == NOT_A_DIGIT;
+}
+
 /* ---- binary.c ---- */
 
 /* Bytes in hex or base 64, as databases export them. */
@@ -154,3 +160,12 @@ INTERNAL size_t prefix_before(const search *in, size_t start);
 INTERNAL bool stands_alone(const search *in, span where);
 /* Whether it is a stretch of some longer random text in base 64. */
 INTERNAL company company_of(const search *in, span where);
+
+/* ---- words.c ---- */
+
+/* The start of the next word worth reading, or the end of the text. */
+INTERNAL size_t word_next(const search *in, size_t at);
+INTERNAL size_t word_piece_end(const search *in, size_t at);
+/* run_end for digits, and quicker where they are many. */
+INTERNAL size_t word_digits_end(const search *in, size_t at, size_t most);
+INTERNAL size_t word_length_before(const search *in, size_t end, size_t most);

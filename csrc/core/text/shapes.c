@@ -6,6 +6,15 @@
 #define PUSHID_WIDTH 20
 
 bool shape_is_wordy(const char *text, size_t len) {
+#ifdef HAS_BYTE_MASKS
+    /* Most random text has too few runs of small letters to need a closer look. */
+    if (len >= 16 && len <= 32) {
+        uint32_t lower = mask_between(text, len, 'a', 'z'), pairs = lower & lower >> 1;
+        uint32_t capitals = mask_between(text, len, 'A', 'Z') & pairs >> 1;
+        if (mask_count(pairs | pairs << 1 | capitals) * 3 < len * 2)
+            return false;
+    }
+#endif
     size_t in_words = 0, run = 0, vowels = 0;
     for (size_t i = 0; i <= len; i++) {
         if (i < len && is_lower(text[i])) {
@@ -133,7 +142,9 @@ static verdict find_token(search *in, span where) {
         return UNDECIDED;
     if (convincing)
         return search_take(in, where, key.kind != LABEL_HASH && around == COMPANY_PLAIN);
-    if (key.kind == LABEL_ID && label_names_a_reading(in, &key))
+    /* After such a key, letters that look like words do so by chance. */
+    if (key.kind == LABEL_ID && (label_names_a_reading(in, &key) ||
+                                 (first->distinctive && has_both_cases && around == COMPANY_PLAIN)))
         return search_take(in, where, true);
     if (wants_only_dated(in) || looks_ordinary(in, where, &shape))
         return UNDECIDED;

@@ -16,8 +16,6 @@
 #define HASH_WORDS                                                                                 \
     " sha hash etag checksum digest integrity fingerprint signature revision changeset traceid "   \
     "traceparent spanid "
-/* Even the ids of these are hashes. */
-#define HASH_ID_WORDS " trace span commit "
 #define AMOUNT_WORDS                                                                               \
     " limit max min size bytes count total amount offset seed card pan iban phone tracking "
 
@@ -28,6 +26,15 @@ static bool is_listed(const char *list, const char *word, size_t len) {
     return strstr(list, spaced) != NULL;
 }
 
+HOT bool is_word(const char *word, size_t len, const char *known) {
+    return len == strlen(known) && memcmp(word, known, len) == 0;
+}
+
+static bool has_hashes_for_ids(const char *word, size_t len) {
+    return is_word(word, len, "trace") || is_word(word, len, "span") ||
+           is_word(word, len, "commit");
+}
+
 /* A name is made of words, as in created_at, spanId and SHA256. The last says most. */
 static label_kind kind_of_name(const char *text, const char *lower, size_t len) {
     label_kind kind = LABEL_OTHER;
@@ -36,16 +43,18 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
             end--;
             continue;
         }
-        size_t start = end - 1;
-        while (start > 0 && is_letter(text[start - 1]) &&
-               !(is_upper(text[start]) && is_lower(text[start - 1])))
+        /* A word is any capitals, and then any small letters. */
+        size_t start = end;
+        while (start > 0 && is_lower(text[start - 1]))
+            start--;
+        while (start > 0 && is_upper(text[start - 1]))
             start--;
         const char *word = lower + start;
         size_t size = end - start;
         bool is_last = words++ == 0;
-        if (is_last && is_listed(ID_WORDS, word, size))
+        if (is_last && (is_word(word, size, "id") || is_listed(ID_WORDS, word, size)))
             kind = LABEL_ID;
-        else if (is_listed(HASH_ID_WORDS, word, size))
+        else if (has_hashes_for_ids(word, size))
             return LABEL_HASH;
         else if (kind == LABEL_ID)
             return kind;
@@ -65,17 +74,24 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
 label label_before(const search *in, size_t start) {
     label found = {LABEL_OTHER, ""};
     size_t end = start;
-    while (start - end < LONGEST_GAP && is_one_of(byte_at(in, end - 1), " =\":'\\([{>\t_-#"))
+    while (start - end < LONGEST_GAP && byte_is(byte_at(in, end - 1), BYTE_PARTS_LABEL))
         end--;
-    size_t len = 0;
-    while (len < sizeof found.name - 1 && is_word_part(byte_at(in, end - len - 1)))
-        len++;
+    size_t len = word_length_before(in, end, sizeof found.name - 1);
     /* What starts with a digit is an earlier value, such as 5ms. */
     if (len == 0 || is_digit(in->text[end - len]))
         return found;
     const char *name = in->text + end - len;
-    for (size_t i = 0; i < len; i++)
-        found.name[i] = to_lower(name[i]);
+    size_t copied = 0;
+#ifdef HAS_BYTE_MASKS
+    if (in->len - (end - len) >= 16) {
+        u8x16 c = load_128(name);
+        store_128(found.name, c | (lanes_between(c, 'A', 'Z') & 0x20));
+        copied = 16;
+    }
+#endif
+    for (; copied < len; copied++)
+        found.name[copied] = to_lower(name[copied]);
+    found.name[len] = '\0';
     found.kind = kind_of_name(name, found.name, len);
     return found;
 }
