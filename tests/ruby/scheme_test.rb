@@ -6,7 +6,8 @@ require_relative "helper"
 
 class SchemeTest < Minitest::Test
   NAMES = %w[druuid snowflake instagram discord sonyflake tsid ticket ulid ksuid objectid xid pushid
-             cuid cuid2 nanoid typeid uuid uuid1 uuid2 uuid3 uuid4 uuid5 uuid6 uuid7 uuid8].freeze
+             cuid cuid2 nanoid typeid uuid uuid1 uuid2 uuid3 uuid4 uuid5 uuid6 uuid7 uuid8
+             mastodon tid xray].freeze
 
   def test_every_scheme_is_a_constant
     assert_equal(NAMES, NAMES.map { |name| Sortid.const_get(name.upcase).spec })
@@ -15,7 +16,7 @@ class SchemeTest < Minitest::Test
   def test_the_public_surface_is_what_the_signatures_declare
     declared = File.read("#{ROOT}/sig/sortid.rbs").scan(/^  (?:class |module )?([A-Z]\w+)/).flatten
     assert_equal declared.sort, Sortid.constants.map(&:to_s).sort
-    assert_equal %i[identify lease reseed scheme], Sortid.singleton_methods.sort
+    assert_equal %i[find find_damaged identify lease reseed scheme], Sortid.singleton_methods.sort
   end
 
   def test_the_signatures_cover_every_public_method
