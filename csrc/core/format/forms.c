@@ -276,7 +276,8 @@ static sortid_status parse_prefixed(const sortid_scheme *scheme, const char *tex
     if (scheme->codec == &typeid_codec)
         return parse_any_prefix(scheme, text, len, out, why);
     size_t body = scheme->info.prefix_width;
-    if (len < body || memcmp(text, scheme->prefix, body - 1) != 0 || text[body - 1] != '_')
+    if (len <= scheme->prefix_len || memcmp(text, scheme->prefix, scheme->prefix_len) != 0 ||
+        text[scheme->prefix_len] != '_')
         return FAIL(why, INVALID, "%s is not a valid %s: expected the prefix %s_",
                     error_quote(text, len).text, scheme->info.name, scheme->prefix);
     return scheme->codec ? parse_bits(scheme, text, len, body, out, why)

@@ -42,7 +42,7 @@ COLD void start_second(request *call, space *here, uint64_t tick) {
     live->reseeded = here->owes_redraw = false;
 }
 
-HOT sortid_status counter_live_locked(request *call, space *here) {
+static inline sortid_status counter_live_locked(request *call, space *here) {
     progress *live = &here->live;
     uint64_t tick;
     TRY(request_live_tick(call, here, &tick));

@@ -64,20 +64,21 @@ HOT bool express_gaps(const sortid_scheme *scheme, bool is_precise, u192 *id) {
         return true;                                                                               \
     }
 
+// clang-format off
 EXPRESS(gaps_text, express_gaps(scheme, false, &id), scheme->encode(&id, 1, out, 0, scheme->width))
 EXPRESS(other_text, shortcut_id(scheme, &id), scheme->encode(&id, 1, out, 0, scheme->width))
 
 #ifdef HAS_AVX2
 AVX2 EXPRESS(gaps_ulid, express_gaps(scheme, true, &id), out[upper32_one_avx2(&id, out, 0)] = 0)
-    AVX2 EXPRESS(gaps_uuid, express_gaps(scheme, true, &id), out[uuid_one_avx2(&id, out, 0)] = 0)
-        AVX2 EXPRESS(other_uuid, shortcut_id(scheme, &id), out[uuid_one_avx2(&id, out, 0)] = 0)
+AVX2 EXPRESS(gaps_uuid, express_gaps(scheme, true, &id), out[uuid_one_avx2(&id, out, 0)] = 0)
+AVX2 EXPRESS(other_uuid, shortcut_id(scheme, &id), out[uuid_one_avx2(&id, out, 0)] = 0)
 #endif
 
-            static bool no_express(const sortid_scheme *scheme,
-                                   char *out) { // NOLINT(*-non-const-parameter)
+static bool no_express(const sortid_scheme *scheme, char *out) { // NOLINT(*-non-const-parameter)
     (void)scheme, (void)out;
     return false;
 }
+// clang-format on
 
 sortid_express sortid_express_for(const sortid_scheme *scheme) {
     bool has_gaps = scheme->shortcut == SHORTCUT_GAPS;

@@ -48,7 +48,7 @@ static sortid_status add_ones(request *call, progress *live, size_t from) {
     return SORTID_OK;
 }
 
-HOT sortid_status gaps_live_locked(request *call, space *here) {
+static inline sortid_status gaps_live_locked(request *call, space *here) {
     const sortid_scheme *scheme = call->scheme;
     progress *live = &here->live;
     uint64_t tick;

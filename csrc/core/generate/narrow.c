@@ -59,7 +59,7 @@ sortid_status narrow_walk(request *call, space *here, progress *live, uint64_t t
     return SORTID_OK;
 }
 
-HOT sortid_status narrow_live_locked(request *call, space *here) {
+static inline sortid_status narrow_live_locked(request *call, space *here) {
     uint64_t tick;
     TRY(request_live_tick(call, here, &tick));
     return narrow_walk(call, here, &here->live, tick);

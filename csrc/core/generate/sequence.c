@@ -160,7 +160,7 @@ HOT sortid_status numbered_take(request *call, space *here, space *worker, state
     }
 }
 
-HOT sortid_status numbered_draw(request *call, space *here) {
+static inline sortid_status numbered_draw(request *call, space *here) {
     holding *held;
     TRY(holding_for(call->scheme, here, &held, call->why));
     state_file *file = held ? &held->file : NULL;
@@ -186,7 +186,7 @@ HOT sortid_status draw_on_clock(request *call, space *here,
     return status;
 }
 
-HOT sortid_status numbered_live_locked(request *call, space *here) {
+static inline sortid_status numbered_live_locked(request *call, space *here) {
     return draw_on_clock(call, here, numbered_draw);
 }
 

@@ -20,9 +20,7 @@ static sortid_status attach_sandbox(sortid_scheme *scheme, sortid_time now, uint
     scheme->sandbox = &state->box;
     scheme->shortcut = SHORTCUT_NONE;
     scheme->info.traits &= ~(uint32_t)SORTID_SHARES_STATE;
-    state->box.now = now;
-    store_be64(state->box.random.buffer, seed);
-    random_start(&state->box.random);
+    sandbox_start(&state->box, now, seed);
     space *own = space_new(scheme->layout_key, scheme->base.low, scheme->lease_mask);
     atomic_store(&scheme->binding->space, own);
     if (!own)

@@ -55,6 +55,12 @@ tick_use *steering_tick(steered_space *here, uint64_t tick) {
     return &here->uses[low];
 }
 
+void sandbox_start(sandbox *box, sortid_time now, uint64_t seed) {
+    box->now = now;
+    store_be64(box->random.buffer, seed);
+    random_start(&box->random);
+}
+
 sortid_status steering_check_time(sortid_time now, sortid_error *why) {
     if (now <= INT64_MIN + 1 || now == INT64_MAX)
         return FAIL(why, RANGE, "the clock must be set within 29,000 years of 1970");
@@ -69,9 +75,7 @@ sortid_status sortid_testing_use_clock(sortid_time now, uint64_t seed, unsigned 
     steering *clock = calloc(1, sizeof *clock);
     if (!clock)
         return OUT_OF_MEMORY(why);
-    clock->box.now = now;
-    store_be64(clock->box.random.buffer, seed);
-    random_start(&clock->box.random);
+    sandbox_start(&clock->box, now, seed);
     clock->flags = flags;
     *token = clock->token = atomic_fetch_add(&tokens, 1) + 1;
     clock->outer = steering_lock();

@@ -31,5 +31,6 @@ INTERNAL void steering_unlock(void);
 /* These two give NULL without memory. */
 INTERNAL steered_space *steering_space(steering *clock, const sortid_scheme *scheme);
 INTERNAL tick_use *steering_tick(steered_space *here, uint64_t tick);
+INTERNAL void sandbox_start(sandbox *box, sortid_time now, uint64_t seed);
 /* Fails for a time that no test clock can show. */
 INTERNAL sortid_status steering_check_time(sortid_time now, sortid_error *why);
