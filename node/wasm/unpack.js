@@ -14,7 +14,7 @@ function unpackCore() {
   const start = memory.grow(Math.ceil((packed.length + size) / PAGE_SIZE)) * PAGE_SIZE;
   const bytes = new Uint8Array(memory.buffer, start, packed.length + size);
   for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
-  unpack(start, start + packed.length, size);
+  unpack(start, packed.length, start + packed.length, size);
   return bytes.subarray(packed.length);
 }
 
