@@ -1,12 +1,37 @@
 // What the page's tools share, from the npm package's public names.
 
 import * as sortid from "sortid";
+import { inputById } from "./dom.mjs";
+import { fromWallClock } from "./zones.mjs";
 
 /** @import { Id, Scheme } from "sortid" */
 
 export const SCHEME_NAMES = Object.entries(sortid).flatMap(([name, value]) =>
   typeof value === "function" && "spec" in value ? [name] : [],
 );
+
+/** Every form but `bytes`, which is shown as hex. */
+export const FORMS =
+  "text int uuid base36 signed shifted base57 base58flickr base62 base64url guid shortcode".split(
+    " ",
+  );
+
+/**
+ * The scheme in a field, whose name may be written as people do: "UUIDv7", "Nano ID", "X-Ray".
+ * @param {string} fieldId
+ * @returns {Scheme}
+ */
+export function typedScheme(fieldId) {
+  const typed = inputById(fieldId).value.trim();
+  const spec = typed.replace(/^[^=]*(?=\s|$)/, (words) => {
+    const name = words
+      .toLowerCase()
+      .replace(/[\s_-]/g, "")
+      .replace(/^uuidv/, "uuid");
+    return SCHEME_NAMES.includes(name) ? name : words;
+  });
+  return sortid.scheme(spec);
+}
 
 /**
  * @template T
@@ -26,7 +51,8 @@ export function attempt(action) {
  * @param {string} spec canonical
  * @param {string} form
  */
-export const inForm = (spec, form) => `${spec.replace(/ form=\w+/, "")} form=${form}`;
+export const inForm = (spec, form) =>
+  `${spec.replace(/ (form|prefix|accept)=\w+/g, "")} form=${form}`;
 
 /**
  * @param {Id} id
@@ -42,18 +68,20 @@ export const converted = (id, spec) => attempt(() => sortid.scheme(spec).parse(i
  */
 export function schemeOf(id) {
   const spec = id.scheme;
-  const specs = [spec, ...["int", "uuid", "base36", "signed"].map((form) => inForm(spec, form))];
+  const specs = [spec, ...FORMS.map((form) => inForm(spec, form))];
   return sortid.scheme(specs.find((each) => `${converted(id, each)}` === `${id}`) ?? spec);
 }
 
 /**
  * Reads a time as the package reads an epoch, which is in whole milliseconds.
  * @param {string} text
+ * @param {string} [zone] for a time that has no offset or unit
  */
-export function parseTime(text) {
+export function parseTime(text, zone = "UTC") {
   const epoch = text.replace(/([.,]\d{3})\d+/, "$1");
   const time = attempt(() => sortid.scheme("druuid", { epoch }).time(0n));
-  if (time) return time;
+  const isAbsolute = /[a-z]$|[T ].*[+-]\d/i.test(text);
+  if (time) return isAbsolute ? time : fromWallClock(time, zone);
   throw new Error(
     `“${text}” is not a time. Write it as 2024-01-31, 2024-01-31T12:00:00Z, 1700000000s or ` +
       "1700000000000ms.",

@@ -82,7 +82,11 @@ function tableView(fields, runs, colourOf) {
       element("td", element("code", String(value))),
     );
   });
-  return element("table", element("thead", element("tr", ...head)), element("tbody", ...rows));
+  return element(
+    "table.fields",
+    element("thead", element("tr", ...head)),
+    element("tbody", ...rows),
+  );
 }
 
 /**

@@ -9,11 +9,14 @@ import { startTabs } from "./tabs.mjs";
 const SPECS_WITH_SETTINGS = [
   "druuid epoch=2024-01-01",
   "druuid form=base36",
+  "druuid form=shifted",
+  "instagram form=shortcode",
   "nanoid length=12",
-  "snowflake worker=1 state=none", // for one process or tab, as make.mjs tells the user
   "typeid prefix=user",
   "ulid form=uuid",
+  "ulid prefix=order",
   "uuid5 namespace=dns",
+  ...["base57", "base58flickr", "base62", "base64url", "guid"].map((form) => `uuid7 form=${form}`),
 ];
 
 for (const spec of [...SCHEME_NAMES, ...SPECS_WITH_SETTINGS].sort()) {

@@ -1,13 +1,13 @@
 // The tool that makes ids from a spec.
 
 import { SortidError, scheme } from "sortid";
-import { attempt, parseTime } from "./core.mjs";
-import { button, byId, copyButton, counted, inputById, report } from "./dom.mjs";
+import { attempt, parseTime, typedScheme } from "./core.mjs";
+import { button, byId, copyButton, counted, download, inputById, report } from "./dom.mjs";
 import { inspectText } from "./inspect.mjs";
 import { within } from "./patience.mjs";
 import { showTab } from "./tabs.mjs";
 
-/** @import { Scheme } from "sortid" */
+/** @import { Scheme, Value } from "sortid" */
 
 const COUNT_MAX = 10_000;
 const PATIENCE_MS = 2000;
@@ -25,35 +25,69 @@ function isNamed(ids) {
   }
 }
 
-/** @param {Scheme} ids */
-function makeMany(ids) {
+/**
+ * The settings that a refusal asks for, where a page has no better choice than any.
+ * @param {SortidError} refusal
+ * @param {string} spec
+ * @param {Date | undefined} at
+ */
+function missingSettings({ code, message }, spec, at) {
+  if (code === "state") return / state=|=lease\b/.test(spec) ? [] : ["state=none"];
+  if (at && message.includes("set backfill=yes")) return ["backfill=yes"];
+  // One worker number may not serve both live ids and ids for a given time.
+  return Array.from(message.matchAll(/(\w+)=N\b/g), ([, field]) => `${field}=${at ? 0 : 1}`);
+}
+
+/**
+ * @param {Scheme} ids
+ * @param {number} count
+ * @param {Date | undefined} at
+ * @returns {{ ids: Scheme, values: Value[] }} with the scheme that made them
+ */
+function makeCompleted(ids, count, at) {
+  try {
+    return { ids, values: ids.many(count, at) };
+  } catch (error) {
+    const missing = error instanceof SortidError ? missingSettings(error, ids.spec, at) : [];
+    const completed = attempt(() => scheme([ids.spec, ...missing].join(" ")));
+    if (!completed || completed.spec === ids.spec) throw error;
+    return makeCompleted(completed, count, at);
+  }
+}
+
+/** @param {Scheme} asked */
+function makeMany(asked) {
   const [countText, atText] = ["count", "at"].map((id) => inputById(id).value.trim());
-  const count = Number(countText);
-  if (!/^\d+$/.test(countText) || count < 1 || count > COUNT_MAX) {
+  const digits = countText.replace(/(?<=\d)[,.'_\s](?=\d{3}$)/, "");
+  const count = Number(digits);
+  if (!/^\d+$/.test(digits) || count < 1 || count > COUNT_MAX) {
     throw new Error(`This page makes from 1 to ${counted(COUNT_MAX, "id")} at a time.`);
   }
   const at = atText ? parseTime(atText) : undefined;
   // A spec with long ticks and few ids in each would freeze the page.
   const complaint = "This spec has too few ids in a tick to make that many now. Ask for fewer.";
-  return within(PATIENCE_MS, complaint, () => ids.many(count, at));
+  const { ids, values } = within(PATIENCE_MS, complaint, () => makeCompleted(asked, count, at));
+  const made = values.map((value) => ids.parse(value));
+  // Ids for a given time come in random order.
+  return { ids, made: at ? made.sort((a, b) => a.compare(b)) : made };
 }
 
 function make() {
   byId("made-card").hidden = true;
-  const ids = scheme(inputById("make-spec").value.trim());
-  const made = isNamed(ids) ? [ids(inputById("name").value)] : makeMany(ids);
+  const asked = typedScheme("make-spec");
+  const { ids, made } = isNamed(asked)
+    ? { ids: asked, made: [asked.parse(asked(inputById("name").value))] }
+    : makeMany(asked);
   madeWith = ids.spec;
-  inputById("made").value = made.map((value) => ids.parse(value)).join("\n");
+  inputById("made").value = made.join("\n");
   byId("made").setAttribute("rows", String(Math.min(made.length, ROWS_MAX)));
+  byId("made-warning").hidden = !/ state=none\b/.test(ids.spec);
   byId("made-card").hidden = false;
-  const warning = / state=none\b/.test(ids.spec)
-    ? " This spec is for one process or tab: any other that uses it can make the same ids."
-    : "";
-  return `${counted(made.length, "id")} of ${ids.spec}.${warning}`;
+  return `${counted(made.length, "id")} of ${ids.spec}.`;
 }
 
 function showFieldsForSpec() {
-  const takesName = attempt(() => isNamed(scheme(inputById("make-spec").value.trim())));
+  const takesName = attempt(() => isNamed(typedScheme("make-spec")));
   byId("name-field").hidden = !takesName;
   byId("count-field").hidden = byId("at-field").hidden = !!takesName;
 }
@@ -63,6 +97,7 @@ export function startMake() {
   byId("make-form").addEventListener("submit", () => report("make-status", make));
   byId("made-actions").append(
     copyButton("the new ids", () => inputById("made").value),
+    button("Download", () => download("ids.txt", `${inputById("made").value}\n`)),
     button("Inspect them", () => {
       inspectText(inputById("made").value, madeWith);
       showTab("inspect");

@@ -1,13 +1,13 @@
 // One reading of an id: a line that opens to its details.
 
 /* global SUMMARIES */
-import { converted, inForm, schemeOf } from "./core.mjs";
-import { copyableList, element } from "./dom.mjs";
+import { FORMS, converted, inForm, schemeOf } from "./core.mjs";
+import { copyableList, disclosure, element } from "./dom.mjs";
 import { fieldViews } from "./fields.mjs";
 import { fromNow, inLocalZone, isFarFetched } from "./times.mjs";
 
 /** @import { Id } from "sortid" */
-/** @import { Reading } from "./pasted.mjs" */
+/** @import { Reading } from "./findings.mjs" */
 
 /**
  * The same id in each other spelling that keeps it whole.
@@ -16,10 +16,9 @@ import { fromNow, inLocalZone, isFarFetched } from "./times.mjs";
  * @param {string} pasted
  */
 function otherForms(id, own, pasted) {
-  const forms = ["text", "int", "uuid", "base36", "signed"];
   const targets = [
     ...["uuid", "ulid", "objectid", "xid"].map((name) => [name, name]),
-    ...forms.map((form) => [form, inForm(own, form)]),
+    ...FORMS.map((form) => [form, inForm(own, form)]),
     ["hex", inForm(own, "bytes")],
   ];
   const seen = new Set([pasted]);
@@ -54,9 +53,20 @@ function detailsView(id, spec, pasted) {
 
 /**
  * @param {Reading} reading
- * @param {{ pasted: string, isOpen: boolean, isLikeliest: boolean }} options
+ * @param {boolean} isGuess
  */
-export function readingView({ id, scheme }, { pasted, isOpen, isLikeliest }) {
+export function doubtBadge({ id: { time }, scheme }, isGuess) {
+  const isUnlikely = !scheme && !!time && isFarFetched(time);
+  if (!isGuess) return isUnlikely && element("span.badge", "unlikely time");
+  return element("span.badge.guess", isUnlikely ? "an unlikely guess" : "a guess");
+}
+
+/**
+ * @param {Reading} reading
+ * @param {{ pasted: string, isOpen?: boolean, isGuess?: boolean }} options
+ */
+export function readingView(reading, { pasted, isOpen = false, isGuess = false }) {
+  const { id, scheme, remark } = reading;
   const { time } = id;
   const { spec } = scheme ?? schemeOf(id);
   const summary = element(
@@ -64,15 +74,11 @@ export function readingView({ id, scheme }, { pasted, isOpen, isLikeliest }) {
     element("strong", spec),
     time ? element("time", time.toISOString()) : element("span.quiet", "holds no time"),
     !!time && element("span.quiet", fromNow(time)),
-    !scheme && time && isFarFetched(time)
-      ? element("span.badge", "unlikely time")
-      : isLikeliest && element("span.badge.likely", "likeliest"),
+    !!remark && element("span.warning", remark),
+    doubtBadge(reading, isGuess),
   );
-  const view = /** @type {HTMLDetailsElement} */ (element("details", summary));
-  // Built on demand, so that a thousand ids appear at once.
-  const fill = () => view.children.length === 1 && view.append(detailsView(id, spec, pasted));
-  view.addEventListener("toggle", fill);
-  view.open = isOpen;
-  if (isOpen) fill();
-  return element("li", view);
+  return element(
+    "li",
+    disclosure(summary, () => detailsView(id, spec, pasted), isOpen),
+  );
 }
