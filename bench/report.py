@@ -1,18 +1,31 @@
-"""Prints the benchmark's rows, or writes them into docs/performance.md and its chart.
+"""Prints the benchmark's rows, or writes the chief ones into docs/performance.md and its chart.
 
 Each part of the benchmark gives tab-separated lines with the fields of `Row`.
 """
 
 import html
 import math
-import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-CHARTED_GROUPS = ("Python", "Node", "Ruby", "C")
-WIDTH, LABELS, LINE = 860, 470, 20
+# The rows that a user chooses by: how the group, the case and the peer of each start.
+HEADLINES = [
+    ("Python", "uuid7() as uuid.UUID", "uuid-utils"),
+    ("Python", "uuid7 as text", "uuid-utils"),
+    ("Python", "ulid()", "python-ulid"),
+    ("Node", "uuid4()", "crypto.randomUUID"),
+    ("Node", "uuid7()", "uuidv7"),
+    ("Node", "ulid()", "ulidx"),
+    ("Ruby 4", "UUID7.gen", "SecureRandom"),
+    ("Ruby 4", "Druuid.gen", "plain Ruby"),
+    ("PostgreSQL", "next_id() for uuid7", "uuidv7()"),
+    ("PostgreSQL", "8 clients, one row each", "Instagram"),
+    ("Data frames", "time_many of 10 million ULID", "an expression"),
+    ("server", "HTTP one id", "redis"),
+]
+WIDTH, LABELS, LINE = 900, 580, 22
 LOWEST, HIGHEST = 0.25, 256
 
 
@@ -38,16 +51,28 @@ class Row(NamedTuple):
 HEADINGS = ["case", "unit", "sortid", "peer", "its figure", "ratio", "target"]
 
 
-def tables(rows: list[Row]) -> str:
-    lines = []
-    for group in dict.fromkeys(row.group for row in rows):
-        grid = [HEADINGS] + [row.cells() for row in rows if row.group == group]
-        widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-        grid.insert(1, ["-" * width for width in widths])
-        lines += [f"### {group}", ""]
-        lines += ["| " + " | ".join(map(str.ljust, cells, widths)) + " |" for cells in grid]
-        lines.append("")
-    return "\n".join(lines)
+def table(grid: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    lines = [grid[0], ["-" * width for width in widths], *grid[1:]]
+    return "".join("| " + " | ".join(map(str.ljust, cells, widths)) + " |\n" for cells in lines)
+
+
+def table_by_group(rows: list[Row]) -> str:
+    return "\n".join(
+        f"### {group}\n\n" + table([HEADINGS] + [row.cells() for row in rows if row.group == group])
+        for group in dict.fromkeys(row.group for row in rows)
+    )
+
+
+def mixed_table(rows: list[Row]) -> str:
+    return table([["where", *HEADINGS]] + [[row.group, *row.cells()] for row in rows])
+
+
+def headlines(rows: list[Row]) -> list[Row]:
+    return [
+        next(row for row in rows if all(map(str.startswith, (row.group, row.case, row.peer), start)))
+        for start in HEADLINES
+    ]
 
 
 def position(ratio: float) -> float:
@@ -67,15 +92,7 @@ def bar(row: Row, top: int) -> str:
 
 
 def chart(rows: list[Row]) -> str:
-    """The rows that set one call against another library's, on a logarithmic scale."""
-    rows = [
-        row
-        for row in rows
-        if row.group.split()[0] in CHARTED_GROUPS
-        and row.unit.startswith("ns")
-        and re.search(r"\d\.\d|randomUUID|SecureRandom|plain", row.peer)
-        and row.target != "-"
-    ]
+    """The ratios, on a logarithmic scale."""
     bottom = 34 + LINE * len(rows)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 24}" role="img" '
@@ -91,12 +108,17 @@ def chart(rows: list[Row]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
+def fill_in(page: str, name: str, text: str) -> str:
+    start, end = f"<!-- bench/run --write puts {name} here -->\n", "<!-- end -->"
+    before, rest = page.split(start)
+    return f"{before}{start}\n{text}\n{rest[rest.index(end) :]}"
+
+
 def write_page(rows: list[Row]) -> None:
-    page = DOCS / "performance.md"
-    start, end = "<!-- bench/run --write fills this in -->\n", "<!-- end of results -->"
-    before, rest = page.read_text().split(start)
-    page.write_text(f"{before}{start}\n{tables(rows)}\n{rest[rest.index(end) :]}")
-    (DOCS / "performance.svg").write_text(chart(rows))
+    page, chief = DOCS / "performance.md", headlines(rows)
+    text = fill_in(page.read_text(), "the chief rows", mixed_table(chief))
+    page.write_text(fill_in(text, "the misses", mixed_table([row for row in rows if row.missed])))
+    (DOCS / "performance.svg").write_text(chart(chief))
 
 
 def main(arguments: list[str]) -> None:
@@ -105,7 +127,7 @@ def main(arguments: list[str]) -> None:
     if "--write" in arguments:
         write_page(rows)
     else:
-        print(tables(rows))
+        print(table_by_group(rows))
         print(f"A ratio above 1 is in our favour. Targets missed: {sum(r.missed for r in rows)}.")
 
 
