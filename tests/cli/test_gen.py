@@ -29,8 +29,8 @@ def test_every_scheme_makes_ids_that_it_reads():
     needs = {"snowflake": "worker=1", "instagram": "shard=1", "sonyflake": "machine=1"}
     needs["discord"] = "worker=1 process=1"
     names = {line.split()[0] for line in ok("schemes").lines[1:]}
-    assert len(names) == 25
-    for name in sorted(names - {"uuid", "uuid3", "uuid5", "uuid8"}):
+    assert len(names) == 28
+    for name in sorted(names - {"mastodon", "uuid", "uuid3", "uuid5", "uuid8"}):
         made = ok(f"{name} {needs.get(name, '')}", "-n", "2000")
         assert len(set(made.lines)) == 2000, name
         assert run("convert", "--from", name, "--to", name, stdin=made.raw).raw == made.raw

@@ -54,12 +54,12 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
         bool is_last = words++ == 0;
         if (is_last && (is_word(word, size, "id") || is_listed(ID_WORDS, word, size)))
             kind = LABEL_ID;
-        else if (has_hashes_for_ids(word, size))
+        else if (has_hashes_for_ids(word, size) ||
+                 (kind != LABEL_ID &&
+                  (is_listed(HASH_WORDS, word, size) || strncmp(word, "md5", 3) == 0)))
             return LABEL_HASH;
         else if (kind == LABEL_ID)
             return kind;
-        else if (is_listed(HASH_WORDS, word, size) || strncmp(word, "md5", 3) == 0)
-            return LABEL_HASH;
         else if (is_listed(TIME_WORDS, word, size) ||
                  (is_last && (is_listed(UNIT_WORDS, word, size) ||
                               (start > 0 && is_listed(" at ", word, size)))))
