@@ -29,6 +29,13 @@ function clockTest(faker) {
     });`;
 }
 
+/** Adds the example of docs/testing.md to the files that this runner takes. */
+function addGuideExample(runner) {
+  const page = fs.readFileSync(path.join(HERE, "../../docs/testing.md"), "utf8");
+  const [, code, suffix] = new RegExp(`^(// ${runner}\\.(\\S+)\n.*?)^\`{3}`, "ms").exec(page);
+  fs.writeFileSync(path.join(PROJECT, `${runner}-guide.${suffix}`), code);
+}
+
 function assertClockSteered(faker) {
   const times = JSON.parse(fs.readFileSync(path.join(PROJECT, `${faker}-clock.json`), "utf8"));
   assert.deepEqual(times, [1_700_000_000_000, 1_700_000_005_000]);
@@ -48,6 +55,7 @@ async function checkUnder(runner, suffix, imports, ...command) {
        }, 120_000);`,
     );
   }
+  addGuideExample(runner);
   await runNode(PROJECT, ...command, `${runner}-`);
   for (const environment of ENVIRONMENTS) {
     const report = fs.readFileSync(path.join(PROJECT, `${runner}-${environment}.json`), "utf8");

@@ -18,7 +18,7 @@ function toProgram(example) {
 
 process.env.DATABASE_URL = process.env.SORTID_POSTGRESQL_URL;
 
-for (const page of ["docs/node.md", "docs/node-databases.md"]) {
+for (const page of ["docs/node.md", "docs/node-databases.md", "docs/testing.md"]) {
   const text = fs.readFileSync(path.join(ROOT, page), "utf8");
   const examples = [...text.matchAll(/^```js\n(.*?)^```$/gms)];
   assert.ok(examples.length > 0);

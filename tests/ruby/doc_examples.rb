@@ -5,7 +5,7 @@ module DocExamples
   # Examples that name DATABASE_URL are run apart, where there are drivers and servers.
   def self.script(page, database: false)
     text = File.read(File.expand_path("../../docs/#{page}.md", __dir__), encoding: "UTF-8")
-    examples = text.scan(/^```ruby\n(.*?)^```/m).flatten.grep_v(/\A# (Gemfile|test.test_helper)/)
+    examples = text.scan(/^```ruby\n(.*?)^```/m).flatten.grep_v(/\A# (Gemfile|(test|spec).\w+\.rb)/)
     code = examples.select { |example| example.include?("DATABASE_URL") == database }.join
     raise "docs/#{page}.md has no example with a result" unless code.include?("# =>")
 

@@ -1,4 +1,4 @@
-"""Runs the examples and the SQL of docs/leases.md."""
+"""Runs the examples and the SQL of docs/leases.md, and the Node lease of docs/containers.md."""
 
 import contextlib
 import os
@@ -92,3 +92,21 @@ def test_the_opening_example(postgresql: PostgreSQL, language: str) -> None:
     given_back = database.sql("""SELECT record::json ->> 'ceiling' FROM sortid_leases
         WHERE record::json ->> 'holder' = ''""")
     assert given_back == str(made_at + 1)
+
+
+def test_the_handler_of_the_guide_to_containers(postgresql: PostgreSQL, tmp_path: Path) -> None:
+    guide = (ROOT / "docs/containers.md").read_text()
+    for code, name in re.findall(r"```js\n(// (\S+)\n.*?)```", guide, re.DOTALL):
+        (tmp_path / name).write_text(code)
+    (tmp_path / "node_modules").symlink_to(WORK / "node/node_modules")
+    program = """
+        import { handler } from "./handler.mjs";
+        console.log((await handler()).body);
+        (await import("sortid")).reseed(); // ends the lease, as a long pause does
+        console.log((await handler()).body);"""
+    first, second = subprocess.check_output(
+        ["node", "--input-type=module", "-e", program],
+        env=os.environ | PACKAGES | {"DATABASE_URL": Database(postgresql).url()},
+        cwd=tmp_path,
+    ).split()
+    assert int(first) < int(second)

@@ -24,7 +24,7 @@ def without_times(text):
     return re.sub(r"\d{19}", "ID", text)
 
 
-@pytest.mark.parametrize("page", ["server.md", "leases.md"])
+@pytest.mark.parametrize("page", ["server.md", "leases.md", "containers.md"])
 def test_the_manuals_sessions(start, postgresql, page):
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     steps = re.findall(r"^\$ (.*)\n([^$]*)", "".join(blocks), re.MULTILINE)
