@@ -217,6 +217,17 @@ START_TEST(a_refusal_gives_its_reason) {
 }
 END_TEST
 
+START_TEST(an_early_tweet_alone_on_its_line_has_no_time) {
+    sortid_scheme *twitter = live_scheme("snowflake");
+    sortid_found found;
+    ck_assert(sortid_find(twitter, TEXT("size 13179370604\n13179370605"), 0, SOME_TIME,
+                          SORTID_FIND_DAMAGED, &found));
+    ck_assert(found.start == 17 && found.count == 0 &&
+              found.damage.reason == SORTID_REASON_COUNTER);
+    sortid_scheme_free(twitter);
+}
+END_TEST
+
 START_TEST(a_prefix_is_marked) {
     sortid_found found;
     ck_assert(sortid_find(NULL, TEXT("a\\nline_item_" ULID), 0, SOME_TIME, 0, &found));
@@ -232,5 +243,6 @@ void add_finding_tests(Suite *suite) {
     tcase_add_loop_test(tests, no_hash_is_certain, 0, LENGTH(hashes));
     tcase_add_loop_test(tests, one_id_is_read_as_it_was_pasted, 0, LENGTH(singles));
     tcase_add_loop_test(tests, a_refusal_gives_its_reason, 0, LENGTH(refusals));
+    tcase_add_test(tests, an_early_tweet_alone_on_its_line_has_no_time);
     tcase_add_test(tests, a_prefix_is_marked);
 }

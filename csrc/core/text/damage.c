@@ -70,7 +70,8 @@ bool damage_is_rounded(const search *in, span number) {
     return !in->scheme || (in->scheme->info.byte_size == 8 && in->scheme->time.bits);
 }
 
-verdict damage_report(search *in, span where) {
+/* For a damage that `out` describes already. Only SORTID_FIND_DAMAGED makes it a find. */
+static verdict damage_report(search *in, span where) {
     if (!(in->flags & SORTID_FIND_DAMAGED))
         return NOT_AN_ID;
     sortid_found *out = in->out;
@@ -89,6 +90,35 @@ verdict damage_report_rounded(search *in, span where) {
                                  error_quote(in->text + where.start, span_length(where)).text),
                             SORTID_REASON_ROUNDED, 0, 0, why);
     return damage_report(in, where);
+}
+
+verdict damage_report_counter(search *in, span where) {
+    sortid_error *why = &in->out->damage;
+    (void)error_with_reason(FAIL(why, INVALID, "%.*s cannot be dated: " EARLY_TWEET,
+                                 (int)span_length(where), in->text + where.start),
+                            SORTID_REASON_COUNTER, 0, 0, why);
+    return damage_report(in, where);
+}
+
+verdict damage_find_split(search *in, span where) {
+    /* A soft hyphen, a zero-width space and two kinds of joiner, in UTF-8. */
+    static const char *const unseen[] = {"\xc2\xad", "\xe2\x80\x8b", "\xe2\x81\xa0",
+                                         "\xef\xbb\xbf"};
+    for (size_t i = 0; i < LENGTH_OF(unseen); i++) {
+        size_t len = strlen(unseen[i]);
+        if ((is_digit(byte_at(in, where.end + len)) &&
+             memcmp(in->text + where.end, unseen[i], len) == 0) ||
+            (is_digit(byte_at(in, where.start - len - 1)) &&
+             memcmp(in->text + where.start - len, unseen[i], len) == 0)) {
+            sortid_error *why = &in->out->damage;
+            (void)FAIL(why, INVALID,
+                       "%.*s is only part of a number that has an invisible character inside it; "
+                       "remove that",
+                       (int)span_length(where), in->text + where.start);
+            return damage_report(in, where);
+        }
+    }
+    return UNDECIDED;
 }
 
 static bool is_near(size_t len, size_t width) {

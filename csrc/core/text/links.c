@@ -1,6 +1,5 @@
 /* Links and mentions, which name the scheme of an id that is otherwise only a number or a word. */
 #include "search.h"
-#include "../base/error.h"
 #include "../format/layout.h"
 
 #define LONGEST_LINK 256
@@ -159,13 +158,8 @@ verdict link_find(search *in, span piece) {
     if (!named->decode(named->digits, in->text + where.start, span_length(where), named->width,
                        &bits))
         return UNDECIDED;
-    if (link_is_early_tweet(named, bits)) {
-        sortid_error *why = &in->out->damage;
-        (void)error_with_reason(
-            FAIL(why, INVALID, "%" PRIu64 " cannot be dated: " EARLY_TWEET, bits.low),
-            SORTID_REASON_COUNTER, 0, 0, why);
-        return damage_report(in, where);
-    }
+    if (link_is_early_tweet(named, bits))
+        return damage_report_counter(in, where);
     if ((is_number && span_length(piece) < SHORTEST_LINKED && !same_text(spec, "snowflake")) ||
         !identify_bits(spec, bits, in->now, match) || !match_is_dated(match))
         return UNDECIDED;

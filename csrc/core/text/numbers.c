@@ -136,11 +136,21 @@ static void put_named_first(sortid_found *out, const label *key) {
 static bool read_under_scheme(search *in, const number *found) {
     const sortid_scheme *scheme = in->scheme;
     u192 bits;
+    in->out->count = 0;
     if (!scheme->decode(scheme->digits, found->text, found->len, 0, &bits) ||
         u192_any(u192_without(bits, scheme->all)))
         return false;
     search_keep_one(in, scheme, bits);
     return given_scheme_is_likely(in);
+}
+
+/* Only a long number that has its line to itself is more likely a tweet than a count. */
+static verdict find_early_tweet(search *in, span where) {
+    u192 bits = id_load(in->scheme, &in->out->readings->id);
+    return span_length(where) >= 9 && link_is_early_tweet(in->scheme, bits) &&
+                   stands_alone(in, where)
+               ? damage_report_counter(in, where)
+               : UNDECIDED;
 }
 
 verdict number_find(search *in, span piece) {
@@ -152,9 +162,12 @@ verdict number_find(search *in, span piece) {
         return UNDECIDED;
     bool is_meant = found.where.start == in->meant.start && found.where.end == in->meant.end;
     sortid_found *out = in->out;
-    if (scheme ? !read_under_scheme(in, &found) && !(is_meant && found.is_grouped && out->count)
-               : !(out->count = sortid_identify(found.text, found.len, in->now, out->readings)))
+    if (scheme && !read_under_scheme(in, &found) && !(is_meant && found.is_grouped && out->count))
+        return out->count && !wants_only_dated(in) ? find_early_tweet(in, found.where) : UNDECIDED;
+    if (!scheme && !(out->count = sortid_identify(found.text, found.len, in->now, out->readings)))
         return UNDECIDED;
+    if ((byte_at(in, found.where.end) | byte_at(in, found.where.start - 1)) & 0x80)
+        DECIDE(damage_find_split(in, found.where));
     label key = label_before(in, found.where.start);
     bool is_time = key.kind == LABEL_TIME && (!scheme || is_clock_reading(&found));
     if (is_time || key.kind == LABEL_HASH || key.kind == LABEL_AMOUNT)

@@ -106,8 +106,9 @@ INTERNAL bool damage_is_float(const char *text, size_t len);
 /* Whether a whole number ends in more zeros than an id would. */
 INTERNAL bool damage_is_rounded(const search *in, span number);
 INTERNAL verdict damage_report_rounded(search *in, span where);
-/* For a damage that `out` describes already. Only SORTID_FIND_DAMAGED makes it a find. */
-INTERNAL verdict damage_report(search *in, span where);
+INTERNAL verdict damage_report_counter(search *in, span where);
+/* Looks for more digits beyond an invisible character, on either side of a number. */
+INTERNAL verdict damage_find_split(search *in, span where);
 
 /* ---- find.c ---- */
 
