@@ -51,6 +51,7 @@ print(json.dumps([added, call("GET", f"{path}/{added[1]['id']}"), call("GET", f"
 
 def follow(section: str, folder: Path) -> None:
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    environment.pop("DJANGO_SETTINGS_MODULE", None)  # that of another test's project
     for language, code in re.findall(r"^```(py|sh)\n(.*?)^```", section, re.MULTILINE | re.DOTALL):
         if language == "sh":
             command = ["sh", "-ec", LEFT_OUT.sub("", code)]
