@@ -115,6 +115,21 @@ START_TEST(an_error_marks_the_unknown_word) {
 }
 END_TEST
 
+START_TEST(a_word_takes_the_prefix_of_its_spec) {
+    sortid_id id;
+    memset(&id, 'x', sizeof id);
+    sortid_scheme *prefixed = live_scheme("tsid prefix=order"), *plain = live_scheme("tsid");
+    ck_assert_int_eq(sortid_from_word(prefixed, 33, 0, &id, NULL), SORTID_OK);
+    ck_assert_str_eq(id.label, "order");
+    spelling text = spell(prefixed, &id);
+    ck_assert_str_eq(text.text, "order_0000000000011");
+    ck_assert_int_eq(sortid_from_word(plain, 33, 0, &id, NULL), SORTID_OK);
+    ck_assert_str_eq(id.label, "");
+    sortid_scheme_free(prefixed);
+    sortid_scheme_free(plain);
+}
+END_TEST
+
 START_TEST(an_error_gives_the_index_of_a_bad_word) {
     const uint64_t words[] = {1, 2, UINT64_MAX, 3};
     int64_t times[4];
@@ -193,6 +208,7 @@ void add_spec_tests(Suite *suite) {
     tcase_add_test(tests, setting_replaces_only_that_option);
     tcase_add_loop_test(tests, a_portable_spec_names_no_host, 0, LENGTH(portable));
     tcase_add_loop_test(tests, an_error_marks_the_unknown_word, 0, LENGTH(reasons));
+    tcase_add_test(tests, a_word_takes_the_prefix_of_its_spec);
     tcase_add_test(tests, an_error_gives_the_index_of_a_bad_word);
     tcase_add_test(tests, a_column_of_text_marks_its_bad_ids);
     tcase_add_test(tests, options_are_listed_for_a_spec_with_a_typo);
