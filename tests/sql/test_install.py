@@ -188,6 +188,20 @@ def test_public_needs_no_right_to_create_schemas(admin):
     assert len(one(admin, "SELECT next_id()")) == 26
 
 
+def test_a_second_run_restores_the_grant_that_a_dump_left_out(admin):
+    install(admin, "instagram shard=5")
+    schema = one(admin, "SHOW search_path")
+    (before,) = draw(admin, 1)
+    dump = run("pg_dump", "--no-privileges", "-n", schema).stdout
+    admin.execute(f"DROP SCHEMA {schema} CASCADE")
+    run("psql", "-X", "-v", "ON_ERROR_STOP=1", input=dump)
+    rerun(admin, "instagram shard=5")
+    admin.execute(f"""GRANT USAGE ON SCHEMA {schema} TO hosted;
+        GRANT USAGE, UPDATE ON sortid_state, sortid_flush TO hosted; SET ROLE hosted""")
+    assert one(admin, "SELECT has_sequence_privilege('sortid_running', 'SELECT')")
+    assert draw(admin, 1)[0] > before
+
+
 def test_a_dump_restores_with_its_index_and_state(db, admin):
     install(db, "druuid")
     schema = one(db, "SHOW search_path")
