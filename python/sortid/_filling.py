@@ -50,6 +50,8 @@ class Reader(NamedTuple):
 
     def read_arrow(self, column: Any, out: memoryview, items: Callable[[], list[object]]) -> int:
         """`items` gives the rows as objects, for a type that cannot be read in place."""
+        if _holds_duckdb_internals(column):
+            raise TypeError("the column has a type that only DuckDB can read; cast it to VARCHAR")
         if _holds_arrow_uuids(column) and form_of(self.scheme) == "guid":  # these are big-endian
             unswapped = scheme(_native.sortid_spec_set(self.scheme, "form", "bytes"))
             return self._replace(scheme=unswapped).read_arrow(column, out, items)
@@ -80,8 +82,21 @@ class Reader(NamedTuple):
         return None if None in nulls else sum(nulls)
 
 
+def _arrow_value_type(column: Any) -> object:
+    kind = getattr(column, "type", None)
+    return kind.value_type if kind is not None and hasattr(kind, "index_type") else kind
+
+
 def _holds_arrow_uuids(column: Any) -> bool:
-    return getattr(getattr(column, "type", None), "extension_name", None) == "arrow.uuid"
+    return getattr(_arrow_value_type(column), "extension_name", None) == "arrow.uuid"
+
+
+def _holds_duckdb_internals(column: Any) -> bool:
+    """DuckDB exports a HUGEINT as its 16 bytes, lowest first, which would pass for another id."""
+    polars_metadata = getattr(getattr(column, "dtype", None), "ext_metadata", None)
+    if polars_metadata:
+        return '"DuckDB"' in (polars_metadata() or "")
+    return getattr(_arrow_value_type(column), "vendor_name", None) == "DuckDB"
 
 
 def _numpy_items(column: Any) -> Any:

@@ -322,5 +322,6 @@ def test_under_guid_bytes_are_swapped_and_uuids_are_not(spec):
         pyarrow.array([uuid.bytes_le], pyarrow.binary(16)),
         [uuid],
         pyarrow.array([uuid.bytes], pyarrow.uuid()),
+        pyarrow.DictionaryArray.from_arrays([0], pyarrow.array([uuid.bytes], pyarrow.uuid())),
     ):
         assert as_list(scheme(spec).time_many(ids)) == [moment(UUID7_MS)]

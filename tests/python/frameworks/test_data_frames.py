@@ -1,4 +1,4 @@
-"""time_many on pandas and Polars. test_arrays.py has lists, NumPy and Arrow."""
+"""time_many on pandas and Polars. test_time_many.py has lists, NumPy and Arrow."""
 
 from uuid import UUID
 
@@ -159,6 +159,18 @@ def test_both_ways_in_which_duckdb_passes_uuids(lossless):
         ids = db.sql(f"SELECT '{UUID7}'::UUID AS id").to_arrow_table()["id"]
     assert (ids.type == pyarrow.uuid()) == (lossless == "true")
     assert uuid7.time_many(ids).to_pylist() == [moment(UUID7_MS)]
+
+
+@pytest.mark.parametrize("kind", ["HUGEINT", "UHUGEINT"])
+def test_duckdbs_wide_integers_do_not_pass_for_binary_ids(kind):
+    numbers = sortid.scheme("ulid form=int")
+    with duckdb.connect(config={"arrow_lossless_conversion": "true"}) as db:
+        query = f"SELECT id, id::VARCHAR AS digits FROM (SELECT {ULID_MS << 80}::{kind} AS id)"
+        table = db.sql(query).to_arrow_table()
+    for frame in (table, polars.DataFrame(table), table.to_pandas(types_mapper=pandas.ArrowDtype)):
+        with pytest.raises(TypeError, match="cast it to VARCHAR"):
+            numbers.time_many(frame["id"], errors="null")
+        assert pyarrow.array(numbers.time_many(frame["digits"])).to_pylist() == [moment(ULID_MS)]
 
 
 def test_the_examples_of_the_page(tmp_path):
