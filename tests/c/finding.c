@@ -194,6 +194,17 @@ START_TEST(one_id_is_read_as_it_was_pasted) {
 }
 END_TEST
 
+/* Each would have a likely time as a KSUID or an ObjectId. */
+static const char *const chance_bytes[] = {"0x01c075f46a6195b2fbc46d917aafebfbafd4e5c1",
+                                           "XcorUw8V2tbVaKd0", "at 0x5cf81bfc1cc84198d09583e9 ok"};
+
+START_TEST(bytes_of_a_hash_or_a_token_are_not_certain) {
+    sortid_found found;
+    const char *text = chance_bytes[_i];
+    ck_assert(sortid_find_one(NULL, text, strlen(text), SOME_TIME, &found, NULL) || !found.certain);
+}
+END_TEST
+
 static const struct {
     const char *text;
     int reason;
@@ -242,6 +253,7 @@ void add_finding_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_scheme_finds_its_own_form, 0, LENGTH(given_specs));
     tcase_add_loop_test(tests, no_hash_is_certain, 0, LENGTH(hashes));
     tcase_add_loop_test(tests, one_id_is_read_as_it_was_pasted, 0, LENGTH(singles));
+    tcase_add_loop_test(tests, bytes_of_a_hash_or_a_token_are_not_certain, 0, LENGTH(chance_bytes));
     tcase_add_loop_test(tests, a_refusal_gives_its_reason, 0, LENGTH(refusals));
     tcase_add_test(tests, an_early_tweet_alone_on_its_line_has_no_time);
     tcase_add_test(tests, a_prefix_is_marked);

@@ -23,6 +23,7 @@ LINKS = [
     "<img alt=x SRC='ID.png'/>^ <a href=https://a.example/ID/x>^",
     '<meta content="https://a.example/ID/x">^',
     'level=info url="https://a.example/ID/x"^ a->b',
+    "<@ID>^ <@&ID>^ <#ID>^ <:name:ID>^ <ID^> @ID^",
     "https://a.example/x ID^ /orders/ID^/items logs/app.d/ID^/x",
 ]
 

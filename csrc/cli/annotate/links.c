@@ -139,6 +139,12 @@ static const char *scan_link(cli_links *links, const char *start) {
     return after && after >= trimmed ? after : trimmed;
 }
 
+const char *cli_after_any_mention(cli_text text, const char *start, const char *end) {
+    if (cli_is_one_of(take_previous(&start, text.start), "@!&#:"))
+        takes(&end, cli_end(text), '>');
+    return end;
+}
+
 /* ---- Where a link starts ---- */
 
 /* The start of the word that ends at `end`, without the tail of an escape before it. */

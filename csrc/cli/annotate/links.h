@@ -38,7 +38,13 @@ static inline bool cli_is_in_link(cli_links *links, const char *at) {
     return at < links->after;
 }
 
+/* Just after the > of a mention such as <@ID> or <:name:ID>, or else `end`. */
+const char *cli_after_any_mention(cli_text text, const char *start, const char *end);
+
 /* Where text may be added after [start, end). */
 static inline const char *cli_after_any_link(cli_links *links, const char *start, const char *end) {
-    return cli_is_in_link(links, start) && links->after > end ? links->after : end;
+    if (cli_is_in_link(links, start) && links->after > end)
+        return links->after;
+    bool may_close = end < cli_end(links->text) && (*end == '>' || *end == '\\');
+    return may_close ? cli_after_any_mention(links->text, start, end) : end;
 }

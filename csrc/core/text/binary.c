@@ -13,6 +13,11 @@ typedef struct binary {
     bool is_wanted; /* as an id, by its label or by standing alone */
 } binary;
 
+/* Whether it is all that sortid_find_one was given, but for a mark such as 0x. */
+static bool is_meant(const search *in, span where) {
+    return where.start <= in->meant.start + 2 && where.end == in->meant.end;
+}
+
 static void add_reading(search *in, const char *spec, u192 bits, bool needs_time,
                         const char *remark) {
     sortid_found *out = in->out;
@@ -46,7 +51,7 @@ static bool read_128_bits(search *in, const binary *found) {
     if (!is_dated_uuid && (version == 4 || (found->is_wanted &&
                                             (found->is_marked || (version >= 1 && version <= 8)))))
         add_reading(in, NULL, found->bits, false, NULL);
-    return found->is_marked && (is_dated_uuid || (expects_an_id(in) && dated == 1));
+    return found->is_marked && (is_dated_uuid || (is_meant(in, found->where) && dated == 1));
 }
 
 static verdict take_binary(search *in, const binary *found) {
@@ -69,11 +74,12 @@ static verdict take_binary(search *in, const binary *found) {
         char text[24];
         out->count = sortid_identify(text, radix_spell_decimal(found->bits.low, text), in->now,
                                      out->readings);
-        if (out->count && !out->readings->plausible && !expects_an_id(in))
+        if (out->count && !out->readings->plausible && !is_meant(in, found->where))
             return UNDECIDED;
     } else if (found->size > 8 && found->is_wanted) {
         add_reading(in, found->size == 12 ? "objectid" : "ksuid", found->bits, true, NULL);
-        certain = expects_an_id(in) && found->is_marked;
+        /* A tenth of all SHA-1 sums have a likely time, so 20 bytes prove nothing. */
+        certain = found->size == 12 && found->is_marked && is_meant(in, found->where);
     }
     return out->count ? search_take(in, found->where, certain) : UNDECIDED;
 }
@@ -103,13 +109,14 @@ static verdict find_hex(search *in, span piece) {
     label key = label_before(in, outer);
     bool is_uuid = found.size == 16 && (label_ends_in(&key, "uuid") || label_ends_in(&key, "guid"));
     found.is_marked |= is_uuid || same_text(key.name, "x") || label_ends_in(&key, "hex") ||
-                       same_text(key.name, "hextoraw");
+                       same_text(key.name, "hextoraw") || same_text(key.name, "hexdata");
     /* Without a mark, only a UUID is commonly written as bare hex; a scheme's own form comes later.
      */
     if (key.kind == LABEL_HASH || !(found.is_marked || (found.size == 16 && !in->scheme)))
         return UNDECIDED;
-    found.is_wanted = stands_alone(in, piece) ||
-                      (found.is_marked && (key.kind == LABEL_ID || lead == 1 || expects_an_id(in)));
+    found.is_wanted =
+        stands_alone(in, piece) ||
+        (found.is_marked && (key.kind == LABEL_ID || lead == 1 || is_meant(in, found.where)));
     (void)codec_read(&hex_codec, text + lead, len, (unsigned)len, &found.bits);
     /* A call such as UUID('…') leaves no doubt about any version. */
     if (is_uuid && !in->scheme && uuid_version(found.bits) == 4) {
@@ -133,13 +140,13 @@ static verdict find_base64(search *in, size_t start) {
     while (padding < 3 && byte_at(in, end + padding) == '=')
         padding++;
     size_t len = end - start;
-    binary found = {.where = {start, end + padding}, .size = len * 6 / 8, .is_marked = padding > 0};
+    binary found = {.where = {start, end + padding}, .size = len * 6 / 8};
     if (len > LONGEST_BASE64 || (len + padding) % 4 || !is_id_size(found.size) ||
         is_base64(byte_at(in, start - 1)) || is_word_part(byte_at(in, found.where.end)))
         return UNDECIDED;
     /* Twelve bytes need no padding, so they look like any word of 16 letters. */
     text_shape shape = shape_of(in->text + start, len);
-    if (!padding && !(expects_an_id(in) && shape.lower && shape.upper &&
+    if (!padding && !(is_meant(in, found.where) && shape.lower && shape.upper &&
                       (in->scheme || !shape_is_wordy(in->text + start, len))))
         return UNDECIDED;
     uint8_t digits[256];
@@ -149,9 +156,10 @@ static verdict find_base64(search *in, size_t start) {
     if ((found.bits.low & low_ones(len * 6 % 8)) || key.kind == LABEL_HASH)
         return UNDECIDED;
     found.bits = u192_right(found.bits, len * 6 % 8);
-    bool is_labelled = key.kind == LABEL_ID || strstr(key.name, "base64");
+    bool is_labelled = key.kind == LABEL_ID || strstr(key.name, "base64") ||
+                       same_text(key.name, "bindata") || same_text(key.name, "binary");
     found.is_wanted = is_labelled || stands_alone(in, found.where);
-    found.is_marked = is_labelled || expects_an_id(in);
+    found.is_marked = is_labelled || (is_meant(in, found.where) && (padding || in->scheme));
     return take_binary(in, &found);
 }
 

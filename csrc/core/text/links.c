@@ -13,9 +13,11 @@ static const struct link_rule {
     const char *hosts, *paths, *spec;
     const char *mark; /* for any host: a part of the paths, which is quicker to look for */
 } link_rules[] = {
-    {"twitter.com x.com fxtwitter.com vxtwitter.com fixupx.com", "*/status/ */statuses/ */tweets/",
-     "snowflake", NULL},
+    {"twitter.com x.com fxtwitter.com vxtwitter.com fixupx.com",
+     "*/status/ */statuses/ */statuses/?/ */tweets/ */article/ /i/communities/", "snowflake", NULL},
+    {"discordapp.com discordapp.net", "*attachments/?/?/", NULL, NULL}, /* a file's own name */
     {"discord.com discordapp.com discordapp.net", "*/", "discord", NULL},
+    {"instagram.com", "/share/*", NULL, NULL}, /* codes of another kind */
     {"instagram.com instagr.am", "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC, NULL},
     {"bsky.app", "/profile/?/?/", "tid", NULL},
     {NULL, "*at://?/?/", "tid", "at://"},
@@ -24,7 +26,7 @@ static const struct link_rule {
     {NULL, "*/users/?/statuses/ */web/statuses/ */api/v1/statuses/", "mastodon", "/statuses/"},
 };
 
-#define MENTIONS "*<@ *<@! *<@& *<# *<:?: *<a:?:"
+#define MENTIONS "*<@ *<@! *<@& *<# *<:?: *<a:?: *</?:"
 
 /* `pattern` ends at a space. Each has few wildcards, and `text` is short. */
 static bool fits_pattern(const char *pattern, const char *text) {
@@ -72,7 +74,7 @@ static bool host_is_listed(const char *hosts, const char *text, const char *path
 
 /* Takes one character from `*at`, undoing the escapes of URLs, JSON and HTML. */
 static char unescape(const search *in, size_t *at, size_t end) {
-    static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", "/&#x2F;", "/\\/"};
+    static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", "/&#x2F;", "/\\/", "/\\\\/"};
     const char *text = in->text + *at;
     size_t left = end - *at, digits = text[0] == '%' ? 1 : 0;
     if (text[0] != '%' && text[0] != '&' && text[0] != '\\')
@@ -112,7 +114,7 @@ static const char *spec_of_link(const search *in, span piece) {
         return NULL;
     at = piece.start;
     while (at > 0 && piece.start - at < LONGEST_LINK && (uint8_t)in->text[at - 1] > ' ' &&
-           in->text[at - 1] != '"')
+           in->text[at - 1] != '"' && in->text[at - 1] != ',')
         at--;
     char lead[LONGEST_LINK + 1];
     size_t len = 0;

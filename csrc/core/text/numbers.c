@@ -90,14 +90,14 @@ static bool is_limit(const number *found) {
            strspn(found->text + sign, "9") >= 12;
 }
 
-/* 20240301120000123 */
+/* 20240301120000123. The bounds are for each pair of digits. */
 static bool is_calendar_time(const number *found) {
-    static const char highest[] = "29991939295959", lowest[] = "19000000000000";
-    for (size_t i = 0; i < sizeof highest - 1; i++)
-        if (found->text[i] > highest[i])
+    static const char lowest[] = "19000101000000", highest[] = "20991231235959";
+    for (size_t i = 0; i < sizeof highest - 1; i += 2)
+        if (memcmp(found->text + i, lowest + i, 2) < 0 ||
+            memcmp(found->text + i, highest + i, 2) > 0)
             return false;
-    return memcmp(found->text, lowest, 4) >= 0 && memcmp(found->text, "2100", 4) < 0 &&
-           memcmp(found->text + 4, "1232", 4) < 0;
+    return true;
 }
 
 /* Whether some clock counts that far in this century. */
@@ -178,9 +178,11 @@ verdict number_find(search *in, span piece) {
     /* Any number is a ticket, so only a key can mark one. */
     if (scheme && !scheme->time.bits && key.kind != LABEL_ID && !is_meant)
         return NOT_AN_ID;
+    /* Tweets since 2025 have 19 digits that start like a year, and no clock prints so many. */
     if (!scheme && !is_meant &&
         (is_limit(&found) ||
-         (key.kind != LABEL_ID && (!out->readings->plausible || is_calendar_time(&found)))))
+         (key.kind != LABEL_ID &&
+          (!out->readings->plausible || (found.len != 19 && is_calendar_time(&found))))))
         return NOT_AN_ID;
     if (out->count > 1)
         put_named_first(out, &key);

@@ -148,9 +148,9 @@ static verdict find_token(search *in, span where) {
         return search_take(in, where, true);
     if (wants_only_dated(in) || looks_ordinary(in, where, &shape))
         return UNDECIDED;
-    bool is_rare = first->distinctive ? shape.len >= 24
-                                      : is_named(first, "tid") || (is_named(first, "tsid") &&
-                                                                   text[0] == '0' && !shape.lower);
+    bool is_rare = (first->distinctive && shape.len >= 24) || is_named(first, "xid") ||
+                   is_named(first, "tid") ||
+                   (is_named(first, "tsid") && text[0] == '0' && !shape.lower);
     if (is_rare || key.kind == LABEL_ID || stands_alone(in, where))
         return search_take(in, where, false);
     return UNDECIDED;

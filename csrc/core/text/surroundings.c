@@ -2,7 +2,9 @@
 #include "search.h"
 #include "../format/forms.h"
 
-#define LONGEST_GAP 8      /* between a label and its value */
+#define LONGEST_GAP 8 /* between a label and its value */
+#define MOST_CODES 3  /* for colours, in that gap */
+#define LONGEST_LABEL (sizeof(label){0}.name - 1)
 #define LONGEST_INDENT 120 /* before or after an id that stands alone */
 #define BASE64_REACH 64
 
@@ -11,11 +13,11 @@
     " id ids oid uuid guid ulid ksuid xid tid tsid cuid nanoid objectid typeid pk rkey "
 #define TIME_WORDS                                                                                 \
     " ts time timestamp date datetime epoch mtime ctime atime uptime duration elapsed expires "    \
-    "deadline "
+    "expiry deadline ticks timestamps starttime endtime createdat updatedat "
 #define UNIT_WORDS " ns nano nanos nanoseconds us micros ms millis "
 #define HASH_WORDS                                                                                 \
     " sha hash etag checksum digest integrity fingerprint signature revision changeset traceid "   \
-    "traceparent spanid "
+    "traceparent spanid hmac nonce salt secret "
 #define AMOUNT_WORDS                                                                               \
     " limit max min size bytes count total amount offset seed card pan iban phone tracking "
 
@@ -71,19 +73,32 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
     return kind;
 }
 
-label label_before(const search *in, size_t start) {
+/* The word before a value, without an escape that runs into it. Colour codes are passed over. */
+HOT span word_before(const search *in, size_t end) {
+    for (size_t codes = 0;; codes++) {
+        size_t value = end;
+        while (value - end < LONGEST_GAP && byte_is(byte_at(in, end - 1), BYTE_PARTS_LABEL))
+            end--;
+        span word = {end - word_length_before(in, end, LONGEST_LABEL), end};
+        if (word.start == end || !is_one_of(byte_at(in, word.start - 1), "[;\\%"))
+            return word;
+        size_t name = word.start + escape_tail(in, word.start);
+        if (name < end || codes == MOST_CODES || byte_at(in, word.start - 2) != '\x1b')
+            return (span){(size_t)least(name, end), end};
+        end = word.start - 2;
+    }
+}
+
+static label label_of(const search *in, span word) {
     label found = {LABEL_OTHER, ""};
-    size_t end = start;
-    while (start - end < LONGEST_GAP && byte_is(byte_at(in, end - 1), BYTE_PARTS_LABEL))
-        end--;
-    size_t len = word_length_before(in, end, sizeof found.name - 1);
+    size_t len = span_length(word);
     /* What starts with a digit is an earlier value, such as 5ms. */
-    if (len == 0 || is_digit(in->text[end - len]))
+    if (len == 0 || is_digit(in->text[word.start]))
         return found;
-    const char *name = in->text + end - len;
+    const char *name = in->text + word.start;
     size_t copied = 0;
 #ifdef HAS_BYTE_MASKS
-    if (in->len - (end - len) >= 16) {
+    if (in->len - word.start >= 16) {
         u8x16 c = load_128(name);
         store_128(found.name, c | (lanes_between(c, 'A', 'Z') & 0x20));
         copied = 16;
@@ -93,6 +108,21 @@ label label_before(const search *in, size_t start) {
         found.name[copied] = to_lower(name[copied]);
     found.name[len] = '\0';
     found.kind = kind_of_name(name, found.name, len);
+    return found;
+}
+
+/* A wrapper such as Long(…) or {"$numberLong": …} is of the kind that its own label says. */
+label label_before(const search *in, size_t start) {
+    span word = word_before(in, start);
+    char before = byte_at(in, word.start - 1);
+    /* The mark of a weak ETag, or the subtype in MongoDB's BinData(4, …). */
+    if (word.start == word.end && ((before == '/' && byte_at(in, word.start - 2) == 'W') ||
+                                   (before == ',' && byte_at(in, word.start - 2) == '4' &&
+                                    byte_at(in, word.start - 3) == '(')))
+        return label_of(in, word_before(in, word.start - 2));
+    label found = label_of(in, word);
+    if (found.kind == LABEL_OTHER && (before == '$' || byte_at(in, word.end) == '('))
+        found.kind = label_of(in, word_before(in, word.start - (before == '$'))).kind;
     return found;
 }
 
@@ -140,9 +170,12 @@ size_t escape_tail(const search *in, size_t at) {
                                                                         : 0;
     case '[':
     case ';': {
-        /* The end of a terminal's code for a colour, or for clearing the line. */
+        /* The end of a terminal's code. Those for colours are known even without their ESC. */
         size_t letter = run_end(in, at, 3, is_digit);
-        return is_one_of(byte_at(in, letter), "mK") ? letter + 1 - at : 0;
+        char last = byte_at(in, letter);
+        return is_one_of(last, "mK") || (is_letter(last) && byte_at(in, at - 2) == '\x1b')
+                   ? letter + 1 - at
+                   : 0;
     }
     case '#':
         /* Syslog's line break and tab. */
