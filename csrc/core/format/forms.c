@@ -253,9 +253,11 @@ static sortid_status parse_any_prefix(const sortid_scheme *scheme, const char *t
 
 static sortid_status parse_symbols(const sortid_scheme *scheme, const char *text, size_t len,
                                    size_t body, sortid_id *out, sortid_error *why) {
-    bool valid = scheme->options_given & OPTION_LENGTH
-                     ? len - body == scheme->length
-                     : len - body >= scheme->format->shortest && len <= scheme->format->longest;
+    const format *row = scheme->format;
+    bool valid =
+        scheme->options_given & OPTION_LENGTH
+            ? len - body == scheme->length
+            : len - body >= row->shortest && len - body <= row->longest && len < sizeof out->label;
     for (size_t i = body; valid && i < len; i++)
         valid = scheme->digits[(uint8_t)text[i]] != NOT_A_DIGIT;
     if (!valid || (scheme_has_quirk(scheme, STARTS_WITH_LETTER) && !is_lower(text[body])))

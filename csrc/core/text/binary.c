@@ -88,11 +88,6 @@ static bool is_id_size(size_t size) {
     return size == 8 || size == 12 || size == 16 || size == 20;
 }
 
-static bool label_ends_in(const label *key, const char *end) {
-    size_t len = strlen(key->name), end_len = strlen(end);
-    return len >= end_len && same_text(key->name + len - end_len, end);
-}
-
 static verdict find_hex(search *in, span piece) {
     const char *text = in->text + piece.start;
     size_t len = span_length(piece), lead = 0, outer = piece.start;
@@ -103,8 +98,7 @@ static verdict find_hex(search *in, span piece) {
     len -= lead;
     binary found = {
         .where = {piece.start + lead, piece.end}, .size = len / 2, .is_marked = lead > 0};
-    if (len % 2 || !is_id_size(found.size) ||
-        run_end(in, found.where.start, len, is_hex) != piece.end)
+    if (len % 2 || !is_id_size(found.size) || !is_all_hex(in, found.where))
         return UNDECIDED;
     label key = label_before(in, outer);
     bool is_uuid = found.size == 16 && (label_ends_in(&key, "uuid") || label_ends_in(&key, "guid"));

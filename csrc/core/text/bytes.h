@@ -5,17 +5,18 @@
 #include "../base/vector.h"
 
 enum byte_role {
-    BYTE_PARTS_LABEL = 1, /* between a key and its value */
-    BYTE_LEADS_LINKED = 2 /* before an id in a link or a mention, or the start of an escape */
+    BYTE_PARTS_LABEL = 1,  /* between a key and its value */
+    BYTE_LEADS_LINKED = 2, /* before an id in a link or a mention, or the start of an escape */
+    BYTE_LEADS_ESCAPE = 4  /* before the letters and digits that end an escape */
 };
 
 HOT bool byte_is(char c, enum byte_role role) {
     // clang-format off
     static const uint8_t roles[256] = {
-        [' '] = 1, ['\t'] = 1, ['='] = 1, ['"'] = 1, ['\''] = 1, ['('] = 1, ['['] = 1, ['{'] = 1,
+        [' '] = 1, ['\t'] = 1, ['='] = 1, ['"'] = 1, ['\''] = 1, ['('] = 1, ['{'] = 1,
         ['>'] = 1, ['_'] = 1, ['-'] = 1,
-        ['/'] = 2, ['%'] = 2, ['@'] = 2, [';'] = 2, ['&'] = 2, ['!'] = 2,
-        [':'] = 3, ['\\'] = 3, ['#'] = 3,
+        ['/'] = 2, ['@'] = 2, ['&'] = 2, ['!'] = 2,
+        [':'] = 3, ['['] = 5, ['%'] = 6, [';'] = 6, ['\\'] = 7, ['#'] = 7,
     };
     // clang-format on
     return (roles[(uint8_t)c] & role) != 0;

@@ -159,8 +159,7 @@ static const sortid_scheme *nearly_fitting(const search *in, span *piece) {
     if (!scheme) {
         bool is_ulid = is_near(len, ULID_WIDTH) && !(shape.lower && shape.upper) &&
                        memcmp(in->text + piece->start, "01", 2) == 0 &&
-                       is_letter(in->text[piece->start + 2]) &&
-                       run_end(in, piece->start, len, is_hex) < piece->end;
+                       is_letter(in->text[piece->start + 2]) && !is_all_hex(in, *piece);
         return is_ulid ? identify_scheme("ulid") : NULL;
     }
     if (!scheme->info.text_width ||

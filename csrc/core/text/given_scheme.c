@@ -33,6 +33,9 @@ static verdict find_body(search *in, span body, bool may_have_prefix) {
     const sortid_scheme *scheme = in->scheme;
     sortid_match *match = in->out->readings;
     span where = {may_have_prefix ? prefix_before(in, body.start) : body.start, body.end};
+    /* A Nano ID may have any length, so a stretch that starts within its prefix would be one. */
+    if (!scheme->codec && body.start - where.start != scheme->info.prefix_width)
+        return UNDECIDED;
     if (body.end > in->len || is_alphanumeric(byte_at(in, body.end)) ||
         sortid_parse(scheme, in->text + where.start, span_length(where), &match->id, NULL) !=
             SORTID_OK)
@@ -57,12 +60,16 @@ static verdict find_body(search *in, span body, bool may_have_prefix) {
     text_shape shape = shape_of(in->text + body.start, len);
     bool has_both_cases = shape.lower && shape.upper;
     label key = label_before(in, where.start);
-    if (key.kind == LABEL_HASH || (has_both_cases && company_of(in, where) == COMPANY_BASE64))
+    if ((key.kind == LABEL_HASH && (!scheme->time.bits || is_all_hex(in, body))) ||
+        (has_both_cases && company_of(in, where) == COMPANY_BASE64))
         return UNDECIDED;
     bool is_wordy = has_both_cases ? shape_is_wordy(in->text + body.start, len)
                                    : shape.digits == 0 || shape.digits == len;
+    /* Few names start with a digit or a hyphen, as a KSUID and a push id do. */
     if (is_wordy && key.kind != LABEL_ID && !stands_alone(in, where))
-        return UNDECIDED;
+        return has_both_cases && scheme->time.bits && !is_letter(in->text[body.start])
+                   ? search_take(in, where, false)
+                   : UNDECIDED;
     return search_take(
         in, where, scheme->time.bits && len >= 20 && len != 32 && scheme->codec != &decimal_codec);
 }

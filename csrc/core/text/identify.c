@@ -273,6 +273,10 @@ bool identify_bits(const char *spec, u192 bits, sortid_time now, sortid_match *o
 }
 
 bool match_is_dated(const sortid_match *match) {
+    const sortid_scheme *scheme = match->scheme;
+    bool is_always_dated = scheme->time.bits && scheme->last_tick == low_ones(scheme->time.bits) &&
+                           !scheme_has_quirk(scheme, HOLDS_ANY_UUID | BEGAN_AS_COUNTER);
     sortid_time time;
-    return match->plausible && sortid_time_of(match->scheme, &match->id, &time, NULL) == SORTID_OK;
+    return match->plausible &&
+           (is_always_dated || sortid_time_of(scheme, &match->id, &time, NULL) == SORTID_OK);
 }

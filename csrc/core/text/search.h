@@ -76,6 +76,10 @@ HOT size_t span_length(span where) {
     return where.end - where.start;
 }
 
+static inline bool is_all_hex(const search *in, span where) {
+    return run_end(in, where.start, span_length(where), is_hex) == where.end;
+}
+
 HOT bool wants_only_dated(const search *in) {
     return (in->flags & SORTID_FIND_DATED) != 0;
 }
@@ -153,6 +157,7 @@ typedef struct label {
 } label;
 
 INTERNAL label label_before(const search *in, size_t start);
+INTERNAL bool label_ends_in(const label *key, const char *end);
 /* How much of the word at `at` is the end of an escape: the n of \n, or the 2F of %2F. */
 INTERNAL size_t escape_tail(const search *in, size_t at);
 /* Where a prefix such as "order_" before `start` begins, or `start`. */

@@ -37,10 +37,6 @@ static bool identify_span(search *in, span where) {
     return in->out->count > 0;
 }
 
-static bool is_all_hex(const search *in, span where) {
-    return run_end(in, where.start, span_length(where), is_hex) == where.end;
-}
-
 static bool is_named(const sortid_match *match, const char *name) {
     return same_text(match->scheme->info.name, name);
 }
@@ -102,11 +98,9 @@ static bool label_names_a_reading(const search *in, const label *key) {
     sortid_match *readings = in->out->readings;
     for (size_t i = 0; i < in->out->count; i++) {
         const char *name = readings[i].scheme->info.name;
-        size_t len = strlen(key->name), name_len = strlen(name);
         bool is_mongo = same_text(key->name, "oid") || same_text(key->name, "_id");
         if (readings[i].plausible &&
-            (is_mongo ? same_text(name, "objectid")
-                      : len >= name_len && same_text(key->name + len - name_len, name))) {
+            (is_mongo ? same_text(name, "objectid") : label_ends_in(key, name))) {
             sortid_match named = readings[i];
             readings[i] = readings[0];
             readings[0] = named;
@@ -140,8 +134,11 @@ static verdict find_token(search *in, span where) {
     if (around == COMPANY_BASE64 ||
         (key.kind == LABEL_HASH && (!convincing || is_all_hex(in, where))))
         return UNDECIDED;
+    /* A trace_id that is not hex is the program's own kind of id. */
     if (convincing)
-        return search_take(in, where, key.kind != LABEL_HASH && around == COMPANY_PLAIN);
+        return search_take(in, where,
+                           (key.kind != LABEL_HASH || label_ends_in(&key, "id")) &&
+                               around == COMPANY_PLAIN);
     /* After such a key, letters that look like words do so by chance. */
     if (key.kind == LABEL_ID && (label_names_a_reading(in, &key) ||
                                  (first->distinctive && has_both_cases && around == COMPANY_PLAIN)))

@@ -73,57 +73,75 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
     return kind;
 }
 
-/* The word before a value, without an escape that runs into it. Colour codes are passed over. */
-HOT span word_before(const search *in, size_t end) {
-    for (size_t codes = 0;; codes++) {
-        size_t value = end;
-        while (value - end < LONGEST_GAP && byte_is(byte_at(in, end - 1), BYTE_PARTS_LABEL))
-            end--;
-        span word = {end - word_length_before(in, end, LONGEST_LABEL), end};
-        if (word.start == end || !is_one_of(byte_at(in, word.start - 1), "[;\\%"))
-            return word;
-        size_t name = word.start + escape_tail(in, word.start);
-        if (name < end || codes == MOST_CODES || byte_at(in, word.start - 2) != '\x1b')
-            return (span){(size_t)least(name, end), end};
-        end = word.start - 2;
-    }
+HOT span word_before(const search *in, size_t value) {
+    size_t end = value;
+    while (value - end < LONGEST_GAP && byte_is(byte_at(in, end - 1), BYTE_PARTS_LABEL))
+        end--;
+    return (span){end - word_length_before(in, end, LONGEST_LABEL), end};
 }
 
-static label label_of(const search *in, span word) {
-    label found = {LABEL_OTHER, ""};
-    size_t len = span_length(word);
-    /* What starts with a digit is an earlier value, such as 5ms. */
-    if (len == 0 || is_digit(in->text[word.start]))
-        return found;
+/* Drops the end of an escape from a word. If it was all a colour code, takes the word before. */
+COLD span without_escapes(const search *in, span word) {
+    for (size_t codes = 0; span_length(word); codes++) {
+        size_t name = word.start + escape_tail(in, word.start);
+        if (name < word.end || codes == MOST_CODES || byte_at(in, word.start - 2) != '\x1b')
+            return (span){(size_t)least(name, word.end), word.end};
+        word = word_before(in, word.start - 2);
+    }
+    return word;
+}
+
+/* Gives where the label lies. */
+static span read_label(const search *in, size_t value, label *out) {
+    span word = word_before(in, value);
+    if (byte_is(byte_at(in, word.start - 1), BYTE_LEADS_ESCAPE))
+        word = without_escapes(in, word);
     const char *name = in->text + word.start;
-    size_t copied = 0;
+    size_t len = span_length(word), copied = 0;
+    *out = (label){LABEL_OTHER, ""};
+    /* What starts with a digit is an earlier value, such as 5ms. */
+    if (len == 0 || is_digit(name[0]))
+        return word;
 #ifdef HAS_BYTE_MASKS
     if (in->len - word.start >= 16) {
         u8x16 c = load_128(name);
-        store_128(found.name, c | (lanes_between(c, 'A', 'Z') & 0x20));
+        store_128(out->name, c | (lanes_between(c, 'A', 'Z') & 0x20));
         copied = 16;
     }
 #endif
     for (; copied < len; copied++)
-        found.name[copied] = to_lower(name[copied]);
-    found.name[len] = '\0';
-    found.kind = kind_of_name(name, found.name, len);
+        out->name[copied] = to_lower(name[copied]);
+    out->name[len] = '\0';
+    out->kind = kind_of_name(name, out->name, len);
+    return word;
+}
+
+static bool follows_text(const search *in, size_t at, const char *text) {
+    size_t len = strlen(text);
+    return at >= len && memcmp(in->text + at - len, text, len) == 0;
+}
+
+label label_before(const search *in, size_t start) {
+    label found, outer;
+    span word = read_label(in, start, &found);
+    if (found.kind != LABEL_OTHER)
+        return found;
+    bool has_dollar = follows_text(in, word.start, "$");
+    if (span_length(word) == 0) {
+        /* The mark of a weak ETag, or the subtype in MongoDB's BinData(4, …). */
+        if (follows_text(in, word.end, "W/") || follows_text(in, word.end, "(4,"))
+            read_label(in, word.end - 2, &found);
+    } else if (has_dollar || byte_at(in, word.end) == '(') {
+        /* A wrapper, such as Long(…) or {"$numberLong": …}, has a label of its own. */
+        read_label(in, word.start - has_dollar, &outer);
+        found.kind = outer.kind;
+    }
     return found;
 }
 
-/* A wrapper such as Long(…) or {"$numberLong": …} is of the kind that its own label says. */
-label label_before(const search *in, size_t start) {
-    span word = word_before(in, start);
-    char before = byte_at(in, word.start - 1);
-    /* The mark of a weak ETag, or the subtype in MongoDB's BinData(4, …). */
-    if (word.start == word.end && ((before == '/' && byte_at(in, word.start - 2) == 'W') ||
-                                   (before == ',' && byte_at(in, word.start - 2) == '4' &&
-                                    byte_at(in, word.start - 3) == '(')))
-        return label_of(in, word_before(in, word.start - 2));
-    label found = label_of(in, word);
-    if (found.kind == LABEL_OTHER && (before == '$' || byte_at(in, word.end) == '('))
-        found.kind = label_of(in, word_before(in, word.start - (before == '$'))).kind;
-    return found;
+bool label_ends_in(const label *key, const char *end) {
+    size_t len = strlen(key->name), end_len = strlen(end);
+    return len >= end_len && same_text(key->name + len - end_len, end);
 }
 
 static int hex_pair(const search *in, size_t at) {
