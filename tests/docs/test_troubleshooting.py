@@ -39,6 +39,11 @@ def test_each_quote_stands_in_the_source() -> None:
     ("quote", "program"),
     [
         ("id for a given time could repeat a live one", "fixed.at(unix_ms=1700000000000)"),
+        ("id is made from a name", "scheme('uuid5 namespace=dns')()"),
+        (
+            "a naive datetime has no time zone",
+            "from datetime import datetime; uuid7.min_for_time(datetime(2025, 1, 1))",
+        ),
         ("is not a valid …: ", "ulid.parse(' ' + ulid())"),
         ("; form=… reads it", "ulid.parse(str(uuid7()))"),
         ("the scheme uuid reads any", "uuid7.parse(uuid4())"),

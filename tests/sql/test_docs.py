@@ -51,6 +51,10 @@ def test_the_documented_grants_are_enough(reader):
         assert one(db, "SELECT shard5.next_id()") > one(reader, "SELECT id FROM shard5.photos")
 
 
+def test_the_documented_lookup_finds_its_row(reader):
+    assert one(reader, re.search(r"^SELECT total FROM .*", PAGE, re.MULTILINE)[0]) == 40
+
+
 def test_a_late_commit_is_missed_by_id_and_found_by_transaction(reader, tail):
     with session() as slow, session() as quick:
         with slow.transaction():

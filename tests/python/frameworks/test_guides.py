@@ -125,6 +125,33 @@ def test_the_column_default():
     assert ids == sorted(set(ids))
 
 
+def test_the_script_runs_in_a_migration(tmp_path):
+    page = (ROOT / "docs/databases.md").read_text(encoding="utf-8")
+    steps = dict(re.findall(r"^\| (Django|Alembic) \| `(.*)` \|", page, re.MULTILINE))
+    command = Path(sortid.__file__).resolve().parents[4] / "bin/sortid"
+    script = subprocess.check_output([command, "sql", "snowflake worker=1", "--schema", "ids"])
+    (tmp_path / "ids.sql").write_bytes(script)
+    first, second = Database("postgresql"), Database("postgresql")
+    run_python(f"""
+        from pathlib import Path
+        import django.conf, sqlalchemy as sa
+        from alembic.migration import MigrationContext
+        from alembic.operations import Operations
+        from django.db import connection, migrations
+
+        __file__ = "{tmp_path}/migration.py"
+        database = dict(ENGINE="django.db.backends.postgresql", NAME="{first.name}")
+        django.conf.settings.configure(DATABASES=dict(default=database))
+        with connection.schema_editor() as editor:
+            {steps["Django"]}.database_forwards("shop", editor, None, None)
+        with sa.create_engine("{second.url("psycopg")}").begin() as transaction:
+            op = Operations(MigrationContext.configure(transaction))
+            {steps["Alembic"]}
+    """)
+    for database in first, second:
+        assert database.query("SELECT ids.next_id() >> 12 & 1023") == [1]
+
+
 def test_the_fixture_for_pytest(tmp_path):
     write_files((ROOT / "docs/testing.md").read_text(encoding="utf-8"), tmp_path)
     printed = subprocess.check_output([sys.executable, "-m", "pytest"], cwd=tmp_path, text=True)
