@@ -232,6 +232,10 @@ pageTest("a spec reads ids its own way, or says why not", async (steps) => {
   await paste("200");
   assert.match(await text("summary"), /2015-01-01.*may be no id/);
 
+  await fill({ "read-as": "snowflake", pasted: "13179370605" });
+  assert.match(await text("#inspected"), /from before 2010-11-04/);
+  assert.deepEqual(await texts("time"), []);
+
   await fill({ "read-as": "druuid epoch=2024-01-01", pasted: "8388608000\n2cnpvvfkm56ed" });
   assert.deepEqual(await texts("time"), ["2024-01-01T00:00:01.000Z"]);
   await paste("2cnpvvfkm56ed");
