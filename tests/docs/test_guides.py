@@ -37,7 +37,7 @@ def test_python_sessions(page: str, tmp_path: Path) -> None:
 def test_minitest(tmp_path: Path) -> None:
     write_files("testing.md", tmp_path)
     rails = ["minitest/autorun", "active_support", "active_support/time", "sortid"]
-    command = ["ruby", *(f"-r{name}" for name in rails), "-r./test/test_helper"]
+    command = ["ruby", *(f"-r{name}" for name in rails), "-Itest"]
     printed = subprocess.check_output([*command, "test/order_test.rb"], cwd=tmp_path, text=True)
     assert "1 runs, 1 assertions, 0 failures, 0 errors" in printed
 

@@ -18,7 +18,8 @@ function toProgram(example) {
 
 process.env.DATABASE_URL = process.env.SORTID_POSTGRESQL_URL;
 
-for (const page of ["docs/node.md", "docs/node-databases.md", "docs/testing.md"]) {
+for (const name of ["node", "node-databases", "moving-a-table", "testing"]) {
+  const page = `docs/${name}.md`;
   const text = fs.readFileSync(path.join(ROOT, page), "utf8");
   const examples = [...text.matchAll(/^```js\n(.*?)^```$/gms)];
   assert.ok(examples.length > 0);
