@@ -14,6 +14,8 @@ LINKS = [
     "https://a.example/?a[]=1&b[0]=ID&c={x}^ done",
     "https://a.example/?ids=[1,ID]&b^",
     "https://ID.a.example/é/x^ done",
+    "mailto:reply+ID@a.example?subject=x^ and //a.example/ID/x^",
+    "next=https%3A%2F%2Fa.example%2FID%2Fx^ done",
     "s3://bucket/ID.json^ and a.example/ID/x^",
     "'https://a.example/ID/x^' and `https://a.example/ID/x^`",
     "[the order](https://a.example/ID/x)^ and [b](/orders/ID/x 'A title')^.",

@@ -32,7 +32,7 @@ from support import (
 )
 
 TIMES = {ULID: ULID_TIME, ULID.lower(): ULID_TIME, UUID7: UUID7_TIME, TYPEID: UUID7_TIME}
-TIMES |= {KSUID: KSUID_TIME, OBJECTID: OBJECTID_TIME}
+TIMES |= {KSUID: KSUID_TIME, OBJECTID: OBJECTID_TIME, OBJECTID.upper(): OBJECTID_TIME}
 PLACES = ["%s", "id=%s,", "GET /a/%s?b", "(%s).", "req-%s-retry", "%s: é", "\033[1;32m%s\033[0m"]
 PLACES += ["a\\n%s", "next=%%2F%s", '[12:00] "%s"']
 

@@ -39,6 +39,9 @@ TICKS = {
     "uuid4": None,
     "uuid6": 1,
     "uuid7": 1,
+    "uuid7 form=base57 prefix=order": 1,
+    "tid": 1,
+    "xray": 1000,
 }
 SLACK_MS = 1000
 

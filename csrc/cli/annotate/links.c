@@ -167,6 +167,10 @@ static const char *find_host(const cli_links *links, const char *slash) {
     if (slash - domain < 2 || domain - start < 2 || domain[-1] != '.')
         return NULL;
     const char *host = skip_back(domain, start, ".-");
+    const char *before = host;
+    char nearest = take_previous(&before, start);
+    if (nearest == '/' && take_previous(&before, start) == '/')
+        return before;
     return *host != '.' && (host == start || !cli_is_one_of(host[-1], "/_")) ? host : NULL;
 }
 
@@ -178,6 +182,10 @@ static const char *take_link_sign(const cli_links *links, const char **at) {
     if (c == '/')
         return find_host(links, sign);
     if (c == ':' && takes(&next, end, '/') && next < end && takes(&next, end, '/'))
+        return skip_back(sign, start, "+");
+    if (c == ':' && cli_is_word(cli_between(skip_back(sign, start, ""), sign), "mailto"))
+        return skip_back(sign, start, "");
+    if (c == '%' && end - next >= 8 && cli_is_word(cli_between(next, next + 8), "3a%2f%2f"))
         return skip_back(sign, start, "+");
     if (c == '(' && sign > start && sign[-1] == ']') {
         takes(&next, end, '<');

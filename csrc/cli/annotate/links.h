@@ -22,7 +22,8 @@ void cli_links_search(cli_links *links, const char *from, const char *to);
 static inline bool cli_is_in_link(cli_links *links, const char *at) {
     /* A link shows itself by one of these signs, or an escape for it, and most words have none. */
     static const bool is_space_or_sign[256] = {
-        [' '] = true, ['/'] = true, ['('] = true, ['"'] = true, ['\''] = true, ['\\'] = true};
+        [' '] = true,  ['/'] = true,  ['('] = true, ['"'] = true,
+        ['\''] = true, ['\\'] = true, [':'] = true, ['%'] = true};
     if (at < links->after)
         return true;
     const char *from = at;

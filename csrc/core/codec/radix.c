@@ -78,7 +78,11 @@ bool radix_read_decimal(const char *text, size_t len, u192 *out) {
     for (; i < len; i++) {
         if (!is_digit(text[i]))
             return false;
-        value = u192_scale(value, 10, (uint32_t)(text[i] - '0'));
+        uint32_t digit = (uint32_t)(text[i] - '0');
+        if (i == 19 && value.low < UINT64_MAX / 10)
+            value.low = value.low * 10 + digit;
+        else
+            value = u192_scale(value, 10, digit);
     }
     *out = value;
     return true;

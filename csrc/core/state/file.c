@@ -176,7 +176,10 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
     builder above = BUILDER(parent.text);
     builder_append(&above, "%s/..", folder);
     (void)folder_sync(parent.text);
-    *out = file;
+    lock_take(&home->lock, fork_stamp_now());
+    file->next = home->files;
+    home->files = *out = file;
+    lock_release(&home->lock);
     return SORTID_OK;
 }
 
@@ -227,12 +230,7 @@ sortid_status state_acquire(const sortid_scheme *scheme, uint64_t worker,
         return status;
     }
     state_release(file);
-    TRY(state_open(scheme, home, folder->path.text, path.text, role, out, why));
-    lock_take(&home->lock, fork_stamp_now());
-    (*out)->next = home->files;
-    home->files = *out;
-    lock_release(&home->lock);
-    return SORTID_OK;
+    return state_open(scheme, home, folder->path.text, path.text, role, out, why);
 }
 
 sortid_status state_await_lock(const state_folder *folder, sortid_time *waited, sortid_error *why) {

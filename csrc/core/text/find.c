@@ -5,7 +5,10 @@
 
 verdict search_take(search *in, span where, bool certain) {
     sortid_found *out = in->out;
-    if (wants_only_dated(in) && !((certain || in->scheme) && match_is_dated(out->readings)))
+    /* A scheme's 64-bit id is taken only once its time has been found likely. */
+    bool is_dated = in->scheme && in->scheme->info.byte_size == 8 && in->scheme->time.bits;
+    if (wants_only_dated(in) && !is_dated &&
+        !((certain || in->scheme) && match_is_dated(out->readings)))
         return NOT_AN_ID;
     out->start = where.start;
     out->end = where.end;

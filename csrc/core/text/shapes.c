@@ -84,8 +84,9 @@ static bool is_convincing(const search *in, span where, const text_shape *shape)
     const sortid_match *first = in->out->readings;
     if (!first->distinctive)
         return false;
+    /* Keys and Xcode's projects have such hex in upper case, but logs seldom do. */
     if (first->scheme->codec == &hex_codec)
-        return shape->upper == 0;
+        return shape->upper == 0 || wants_only_dated(in);
     if (scheme_has_trait(first->scheme, SORTID_MIXED_CASE))
         return shape->changes >= 7 && shape->lower >= 2 && shape->upper >= 2 &&
                !shape_is_wordy(in->text + where.start, shape->len);

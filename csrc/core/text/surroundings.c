@@ -17,7 +17,7 @@
 #define UNIT_WORDS " ns nano nanos nanoseconds us micros ms millis "
 #define HASH_WORDS                                                                                 \
     " sha hash etag checksum digest integrity fingerprint signature revision changeset traceid "   \
-    "traceparent spanid hmac nonce salt secret "
+    "traceparent spanid hmac nonce salt secret token password apikey "
 #define AMOUNT_WORDS                                                                               \
     " limit max min size bytes count total amount offset seed card pan iban phone tracking "
 
@@ -58,7 +58,8 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
             kind = LABEL_ID;
         else if (has_hashes_for_ids(word, size) ||
                  (kind != LABEL_ID &&
-                  (is_listed(HASH_WORDS, word, size) || strncmp(word, "md5", 3) == 0)))
+                  (is_listed(HASH_WORDS, word, size) || strncmp(word, "md5", 3) == 0 ||
+                   strncmp(word, "api_key", 7) == 0)))
             return LABEL_HASH;
         else if (kind == LABEL_ID)
             return kind;
