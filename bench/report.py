@@ -69,10 +69,10 @@ def mixed_table(rows: list[Row]) -> str:
 
 
 def headlines(rows: list[Row]) -> list[Row]:
-    return [
-        next(row for row in rows if all(map(str.startswith, (row.group, row.case, row.peer), start)))
-        for start in HEADLINES
-    ]
+    def starts_as(row: Row, start: tuple[str, str, str]) -> bool:
+        return all(map(str.startswith, (row.group, row.case, row.peer), start))
+
+    return [next(row for row in rows if starts_as(row, start)) for start in HEADLINES]
 
 
 def position(ratio: float) -> float:

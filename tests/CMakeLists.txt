@@ -12,7 +12,7 @@ foreach(script run lint)
   foreach(suite IN LISTS suites)
     if(script STREQUAL run OR ${suite}/${script} IN_LIST unlisted)
       add_test(NAME ${suite}/${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-        COMMAND sh -c "exec ./${suite}/${script} >\"$0\" 2>&1 </dev/null"
+        COMMAND bash -c "(time ./${suite}/${script}) >\"$0\" 2>&1 </dev/null"
                 ${PROJECT_BINARY_DIR}/${suite}-${script}.log)
       math(EXPR cost "${cost} - 1")
       set_tests_properties(${suite}/${script} PROPERTIES COST ${cost})

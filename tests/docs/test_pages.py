@@ -120,7 +120,8 @@ RUNNERS = {
 
 @pytest.mark.parametrize("page", ["start.md", "choosing.md", "finding.md"])
 def test_examples_print_what_their_comments_show(page):
-    examples = re.findall(r"```(python|js|ruby)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
+    text = (ROOT / "docs" / page).read_text()
+    examples = re.findall(r"```(python|js|ruby)\n(.*?)```", text, re.S)
     assert examples
     for language, code in examples:
         shown = re.findall(r"^(?:#|//) (.*)", code, re.M)

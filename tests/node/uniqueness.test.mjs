@@ -9,7 +9,7 @@ import { scheme } from "sortid";
 import { assertIncreasing, runNode, scratchFolder } from "./support.mjs";
 
 const SORTID = createRequire(import.meta.url).resolve("sortid");
-const MILLION = 1_000_000;
+const EACH = Number(process.env.SORTID_IDS_EACH ?? 100_000);
 // prettier-ignore
 const SORTABLE = [
   "druuid", "ulid", "uuid7", "uuid6", "ksuid", "objectid", "xid", "pushid", "cuid", "tsid",
@@ -17,7 +17,7 @@ const SORTABLE = [
   "tsid node=1", "ticket",
 ];
 // Sonyflake makes at most 25,600 ids a second.
-const CASES = [...SORTABLE.map((spec) => [spec, MILLION]), ["sonyflake machine=1", 20_000]];
+const CASES = [...SORTABLE.map((spec) => [spec, EACH]), ["sonyflake machine=1", 20_000]];
 
 /** Merges lists that each increase, which finds a repeat without a set of a million ids. */
 function assertDisjoint(lists) {

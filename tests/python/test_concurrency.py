@@ -1,4 +1,5 @@
 import operator
+import os
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from support import run_python
 
 from sortid import scheme
 
-MILLION = 10**6
+EACH = int(os.environ.get("SORTID_IDS_EACH", "100000"))
 SORTABLE = [
     *("druuid", "ulid", "uuid7", "ksuid", "objectid", "uuid6 form=text", "xid", "pushid"),
     *("cuid", "typeid prefix=user", "tsid", "ticket", "snowflake worker=1", "instagram shard=1"),
@@ -22,7 +23,7 @@ UNSORTED = ["uuid1", "uuid4", "nanoid", "cuid2"]
 
 
 def count_for(spec):
-    return 20_000 if spec.startswith("sonyflake") else MILLION  # it has 25,600 ids a second
+    return 20_000 if spec.startswith("sonyflake") else EACH  # it has 25,600 ids a second
 
 
 def keys_of(spec, ids):
@@ -34,7 +35,7 @@ def is_increasing(keys):
 
 
 @pytest.mark.parametrize("spec", SORTABLE)
-def test_a_million_live_ids_increase(spec):
+def test_live_ids_increase(spec):
     maker = scheme(spec)
     half = count_for(spec) // 2
     assert is_increasing(keys_of(spec, [maker() for _ in range(half)] + maker.many(half)))

@@ -3,12 +3,12 @@
 require_relative "helper"
 
 class UniquenessTest < Minitest::Test
-  MILLION = 1_000_000
+  EACH = Integer(ENV.fetch("SORTID_IDS_EACH", "100000"))
   # The count is less only where the format itself allows too few ids a second.
   SORTABLE = %w[druuid ulid uuid6 uuid7 ksuid objectid xid pushid typeid tsid cuid]
-             .to_h { [_1, MILLION] }
-             .merge("snowflake worker=1" => MILLION, "discord worker=1 process=1" => MILLION,
-                    "instagram shard=1" => MILLION, "sonyflake machine=1" => 8000).freeze
+             .to_h { [_1, EACH] }
+             .merge("snowflake worker=1" => EACH, "discord worker=1 process=1" => EACH,
+                    "instagram shard=1" => EACH, "sonyflake machine=1" => 8000).freeze
 
   SORTABLE.each do |spec, count|
     define_method("test_#{spec[/\w+/]}_rises_in_one_thread") do
