@@ -231,7 +231,7 @@ END_TEST
 START_TEST(an_early_tweet_alone_on_its_line_has_no_time) {
     sortid_scheme *twitter = live_scheme("snowflake");
     sortid_found found;
-    ck_assert(sortid_find(twitter, TEXT("size 13179370604\n13179370605"), 0, SOME_TIME,
+    ck_assert(sortid_find(twitter, LITERAL("size 13179370604\n13179370605"), 0, SOME_TIME,
                           SORTID_FIND_DAMAGED, &found));
     ck_assert(found.start == 17 && found.count == 0 &&
               found.damage.reason == SORTID_REASON_COUNTER);
@@ -241,7 +241,7 @@ END_TEST
 
 START_TEST(a_prefix_is_marked) {
     sortid_found found;
-    ck_assert(sortid_find(NULL, TEXT("a\\nline_item_" ULID), 0, SOME_TIME, 0, &found));
+    ck_assert(sortid_find(NULL, LITERAL("a\\nline_item_" ULID), 0, SOME_TIME, 0, &found));
     ck_assert_uint_eq(found.prefix_start, 3);
     ck_assert_uint_eq(found.start, 13);
 }

@@ -176,8 +176,13 @@ static void *keep_generating(void *scheme) {
     return NULL;
 }
 
-static const char *const busy_specs[] = {"uuid4", "ulid", "objectid", "snowflake worker=1",
-                                         "ticket"};
+/* A state file starts threads. GCC 12's AddressSanitizer takes locks of its own for that, which a
+ * fork can inherit, so only the other builds try those schemes. */
+static const char *const busy_specs[] = {"uuid4", "ulid", "objectid",
+#ifndef __SANITIZE_ADDRESS__
+                                         "snowflake worker=1", "ticket"
+#endif
+};
 
 START_TEST(a_fork_during_another_threads_call_leaves_no_lock_behind) {
     enum { CHILDREN = 20, EACH = 20 };

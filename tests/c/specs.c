@@ -22,14 +22,14 @@ START_TEST(a_value_comes_back_whole) {
     const char *value = quoted[_i].value;
     char spec[SORTID_SPEC_SIZE] = "ticket", back[64];
     ck_assert_int_eq(
-        sortid_spec_add(spec, 6, TEXT("name"), value, strlen(value), 0, spec, sizeof spec, NULL),
+        sortid_spec_add(spec, 6, LITERAL("name"), value, strlen(value), 0, spec, sizeof spec, NULL),
         SORTID_OK);
     ck_assert_str_eq(spec, quoted[_i].spec);
     sortid_scheme *scheme = live_scheme(spec);
-    ck_assert_int_eq(sortid_spec_get(scheme, TEXT("name"), back, sizeof back), 1);
+    ck_assert_int_eq(sortid_spec_get(scheme, LITERAL("name"), back, sizeof back), 1);
     ck_assert_str_eq(back, value);
-    ck_assert_int_eq(sortid_spec_get(scheme, TEXT("name"), NULL, 0), 1);
-    ck_assert_int_eq(sortid_spec_get(scheme, TEXT("step"), back, sizeof back), 0);
+    ck_assert_int_eq(sortid_spec_get(scheme, LITERAL("name"), NULL, 0), 1);
+    ck_assert_int_eq(sortid_spec_get(scheme, LITERAL("step"), back, sizeof back), 0);
     ck_assert_str_eq(back, "");
     sortid_scheme_free(scheme);
 }
@@ -37,9 +37,9 @@ END_TEST
 
 START_TEST(a_folder_called_none_stays_a_folder) {
     char spec[64];
-    ck_assert_int_eq(
-        sortid_spec_add(TEXT("ticket"), TEXT("state"), TEXT("none"), 1, spec, sizeof spec, NULL),
-        SORTID_OK);
+    ck_assert_int_eq(sortid_spec_add(LITERAL("ticket"), LITERAL("state"), LITERAL("none"), 1, spec,
+                                     sizeof spec, NULL),
+                     SORTID_OK);
     ck_assert_str_eq(spec, "ticket state=./none");
 }
 END_TEST
@@ -49,18 +49,21 @@ START_TEST(what_cannot_be_added_is_refused) {
     memset(filler, 'x', sizeof filler);
     const size_t room = SORTID_SPEC_MAX - strlen("ulid a="), cap = sizeof out;
     const sortid_status statuses[] = {
-        sortid_spec_add(TEXT("ulid"), TEXT("form=uuid order"), TEXT("none"), 0, out, cap, NULL),
-        sortid_spec_add(TEXT("ulid"), NULL, 0, TEXT("none"), 0, out, cap, NULL),
-        sortid_spec_add(TEXT("ulid"), TEXT("form"), TEXT("uuid\0x"), 0, out, cap, NULL),
-        sortid_spec_add(TEXT("ulid\0x"), TEXT("form"), TEXT("uuid"), 0, out, cap, NULL),
-        sortid_spec_add(TEXT("ticket name=\"a"), TEXT("step"), TEXT("2"), 0, out, cap, NULL),
-        sortid_spec_add(TEXT("ulid"), TEXT("a"), filler, room + 1, 0, out, cap, NULL),
-        sortid_spec_add(TEXT("ulid"), TEXT("a"), TEXT("b"), 0, out, strlen("ulid a=b"), NULL),
+        sortid_spec_add(LITERAL("ulid"), LITERAL("form=uuid order"), LITERAL("none"), 0, out, cap,
+                        NULL),
+        sortid_spec_add(LITERAL("ulid"), NULL, 0, LITERAL("none"), 0, out, cap, NULL),
+        sortid_spec_add(LITERAL("ulid"), LITERAL("form"), LITERAL("uuid\0x"), 0, out, cap, NULL),
+        sortid_spec_add(LITERAL("ulid\0x"), LITERAL("form"), LITERAL("uuid"), 0, out, cap, NULL),
+        sortid_spec_add(LITERAL("ticket name=\"a"), LITERAL("step"), LITERAL("2"), 0, out, cap,
+                        NULL),
+        sortid_spec_add(LITERAL("ulid"), LITERAL("a"), filler, room + 1, 0, out, cap, NULL),
+        sortid_spec_add(LITERAL("ulid"), LITERAL("a"), LITERAL("b"), 0, out, strlen("ulid a=b"),
+                        NULL),
     };
     for (int i = 0; i < LENGTH(statuses); i++)
         EXPECT(statuses[i] == SORTID_ERR_SPEC, "case %d gave %d", i, statuses[i]);
-    ck_assert_int_eq(sortid_spec_add(TEXT("ulid"), TEXT("a"), filler, room, 0, out, cap, NULL),
-                     SORTID_OK);
+    ck_assert_int_eq(
+        sortid_spec_add(LITERAL("ulid"), LITERAL("a"), filler, room, 0, out, cap, NULL), SORTID_OK);
     ck_assert_uint_eq(strlen(out), SORTID_SPEC_MAX);
 }
 END_TEST
@@ -69,7 +72,8 @@ START_TEST(setting_replaces_only_that_option) {
     char spec[SORTID_SPEC_SIZE];
     sortid_scheme *scheme = live_scheme("ticket form=signed name=\"a form=b\"");
     ck_assert_int_eq(
-        sortid_spec_set(scheme, TEXT("form"), TEXT("shifted"), spec, sizeof spec, NULL), SORTID_OK);
+        sortid_spec_set(scheme, LITERAL("form"), LITERAL("shifted"), spec, sizeof spec, NULL),
+        SORTID_OK);
     ck_assert_str_eq(spec, "ticket name=\"a form=b\" form=shifted");
     sortid_scheme_free(scheme);
 }
@@ -162,12 +166,13 @@ START_TEST(options_are_listed_for_a_spec_with_a_typo) {
     static const char *const expected[] = {"rack", "epoch",     "layout", "tick",
                                            "form", "max_drift", "state",  "backfill"};
     sortid_option options[SORTID_OPTIONS_MAX];
-    ck_assert_uint_eq(sortid_spec_options(
-                          TEXT("snowflake rakc=1 layout=timestamp:41,rack:9,sequence:12"), options),
-                      LENGTH(expected));
+    ck_assert_uint_eq(
+        sortid_spec_options(LITERAL("snowflake rakc=1 layout=timestamp:41,rack:9,sequence:12"),
+                            options),
+        LENGTH(expected));
     for (int i = 0; i < LENGTH(expected); i++)
         ck_assert_str_eq(options[i].name, expected[i]);
-    ck_assert_uint_eq(sortid_spec_options(TEXT("snowflak"), options), 0);
+    ck_assert_uint_eq(sortid_spec_options(LITERAL("snowflak"), options), 0);
 }
 END_TEST
 

@@ -13,7 +13,7 @@
 #define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MS(count) (SORTID_MILLISECOND * (sortid_time)(count))
 #define SOME_TIME MS(1700000000000)
-#define TEXT(literal) literal, sizeof(literal) - 1
+#define LITERAL(literal) literal, sizeof(literal) - 1
 
 /* ck_assert records each success in a file, which is too slow for millions of them. */
 #define EXPECT(condition, ...)                                                                     \

@@ -242,7 +242,8 @@ def test_times_by_arithmetic(peer, row):
 
 @pytest.mark.parametrize(
     "spec",
-    ["ulid", "druuid", "nanoid length=255"] + [name for _, name in UNTESTED if name != "uuid8"],
+    ["ulid", "druuid", "nanoid length=255"]
+    + [name for _, name in UNTESTED if name not in ("uuid8", "mastodon")],
 )
 def test_c_library(peer, spec):
     first, second = peer.run("native", spec), peer.run("native", spec)

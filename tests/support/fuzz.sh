@@ -4,8 +4,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
 
 compile_sanitized() {
     need_debian clang libclang-rt-dev
-    clang -g1 -Wall -Wextra -Werror -pthread -I"$ROOT/csrc/include" -fsanitize=address,undefined \
-        -fno-sanitize-recover=all "$@"
+    # GCC defines this name by itself. With it, the core compiles sooner.
+    clang -g1 -D__SANITIZE_ADDRESS__ -Wall -Wextra -Werror -pthread -I"$ROOT/csrc/include" \
+        -fsanitize=address,undefined -fno-sanitize-recover=all "$@"
 }
 
 # run_fuzzer PROGRAM CORPUS LIBFUZZER_OPTION...: its log and a failing input are left beside it.

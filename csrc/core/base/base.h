@@ -29,7 +29,8 @@
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define COLD static __attribute__((cold, noinline))
 #define NOT_INLINED static __attribute__((noinline))
-#ifdef __OPTIMIZE_SIZE__
+/* Under a sanitizer, forced inlining would only slow the build. */
+#if defined(__OPTIMIZE_SIZE__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define HOT static inline
 #else
 #define HOT static inline __attribute__((always_inline))

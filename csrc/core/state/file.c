@@ -148,8 +148,10 @@ static sortid_status state_open(const sortid_scheme *scheme, space *home, const 
         TRY(create_file(scheme, home->worker, folder, path, why));
         error = file_open(path, true, &os);
     }
-    if (error)
-        return state_refuse_folder(scheme, "open the state file", path, error, why);
+    if (error) {
+        (void)state_refuse_folder(scheme, "open the state file", path, error, why);
+        return SORTID_ERR_STATE;
+    }
     state_file *file = calloc(1, sizeof *file + strlen(path) + 1);
     if (!file) {
         file_close(&os);

@@ -85,8 +85,8 @@ static bool is_limit(const number *found) {
     uint64_t value;
     if (!radix_read_word(found->text + sign, found->len - sign, &value))
         return true;
-    uint64_t near = value + 4096;
-    return (near & low_ones(48)) <= 8192 || strspn(found->text + sign + 1, "0") >= 12 ||
+    uint64_t raised = value + 4096;
+    return (raised & low_ones(48)) <= 8192 || strspn(found->text + sign + 1, "0") >= 12 ||
            strspn(found->text + sign, "9") >= 12;
 }
 

@@ -1,8 +1,10 @@
--- An interval is multiplied in floating point, which is exact only in two parts.
+-- An interval is multiplied in floating point, so beyond 2^53 it is exact only in two parts.
 CREATE OR REPLACE FUNCTION {{name sortid_moment}}(micros bigint) RETURNS timestamptz
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN timestamptz 'epoch'
-    + (micros / 3600000000 * interval '1 hour' + micros % 3600000000 * interval '1 microsecond');
+RETURN timestamptz 'epoch' + CASE WHEN abs(micros) <= 9007199254740992
+    THEN micros * interval '1 microsecond'
+    ELSE micros / 3600000000 * interval '1 hour' + micros % 3600000000 * interval '1 microsecond'
+END;
 
 CREATE OR REPLACE FUNCTION {{name id_time}}(id {{type}}) RETURNS timestamptz
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
