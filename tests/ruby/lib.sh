@@ -6,7 +6,7 @@ need_debian ruby-minitest ruby-timecop ruby-activesupport ruby-rspec-mocks
 use_scratch
 export LANG=C.UTF-8 SORTID_REFERENCE_COMMAND=$WORK/cmake/release/sortid
 
-# All but the two long ones, which the soak runs on every Ruby.
+# All but the two long ones, which the soak runs in full on every Ruby.
 QUICK_TESTS=()
 for file in "$ROOT"/tests/ruby/*_test.rb; do
     [[ $file =~ /(memory|uniqueness)_test.rb$ ]] || QUICK_TESTS+=("$file")

@@ -128,7 +128,7 @@ static void *make_ids(void *latest) {
 
 START_TEST(threads_make_ids_while_one_renews_and_another_closes) {
     pthread_t keeper, makers[THREADS];
-    int64_t latest[THREADS] = {0};
+    int64_t latest[THREADS] = {0}, started_ms = true_ms;
     shared = hold(LEASED, "ann");
     ck_assert(!pthread_create(&keeper, NULL, keep_lease, NULL));
     for (int t = 0; t < THREADS; t++)
@@ -145,6 +145,8 @@ START_TEST(threads_make_ids_while_one_renews_and_another_closes) {
     ck_assert_uint_eq(count_repeats(keys, made_count, sizeof *keys), 0);
     ck_assert_int_eq(stored_record(0).ceiling, last + 1);
     drop(&shared);
+    /* Check reads this clock too, and fails a test that seems to take over 35 minutes. */
+    true_ms = started_ms;
 }
 END_TEST
 
