@@ -168,7 +168,9 @@ verdict number_find(search *in, span piece) {
         return UNDECIDED;
     if ((byte_at(in, found.where.end) | byte_at(in, found.where.start - 1)) & 0x80)
         DECIDE(damage_find_split(in, found.where));
-    label key = label_before(in, found.where.start);
+    /* No clock or amount has twenty digits, so marking a log need not read such a number's key. */
+    bool needs_key = !wants_only_dated(in) || found.len < LONGEST_NUMBER;
+    label key = needs_key ? label_before(in, found.where.start) : (label){LABEL_ID, ""};
     bool is_time = key.kind == LABEL_TIME && (!scheme || is_clock_reading(&found));
     if (is_time || key.kind == LABEL_HASH || key.kind == LABEL_AMOUNT)
         return NOT_AN_ID;
