@@ -19,8 +19,7 @@ use_ruby() {
         need_conda ruby "ruby=$NEWEST_RUBY"
         # This Ruby knows the compiler by conda's name for it.
         mkdir -p "$WORK/conda-cc"
-        # shellcheck disable=SC2016 # the wrapper expands it
-        printf '#!/bin/sh\nexec cc "$@" $NEWEST_RUBY_CFLAGS\n' >"$WORK/conda-cc/cc.$$"
+        printf '#!/bin/sh\nexec cc "$@"\n' >"$WORK/conda-cc/cc.$$"
         chmod +x "$WORK/conda-cc/cc.$$"
         mv "$WORK/conda-cc/cc.$$" "$WORK/conda-cc/$(uname -m)-conda-linux-gnu-cc"
         PATH=$WORK/conda/ruby/bin:$WORK/conda-cc:$PATH

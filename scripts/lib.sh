@@ -224,3 +224,21 @@ build_c() {
         --log-level=WARNING "$@" >/dev/null
     locked "cmake-$name" cmake --build "$folder" --target "$target" >&2
 }
+
+FIRST_RELEASE=b19037aa986c430fa9a28216a55a878be8881d7e
+
+compile_released() {
+    local folder=$1 target=$2
+    shift 2
+    say "building $target as first released"
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    git -C "$ROOT" archive "$FIRST_RELEASE" | tar -C "$folder" -x &&
+        cmake -S "$folder" -B "$folder/build" -G Ninja "$@" >/dev/null &&
+        cmake --build "$folder/build" --target "$target" >/dev/null
+}
+
+# build_released FOLDER TARGET [CMAKE_OPTION...]: builds the first release into FOLDER/build.
+build_released() {
+    once "released-$2" "$1.stamp" "$FIRST_RELEASE" compile_released "$@"
+}

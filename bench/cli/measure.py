@@ -1,4 +1,4 @@
-"""Prints the rows of bench/cli/run. Usage: measure.py COMMAND
+"""Prints the rows of bench/cli/run. Usage: measure.py COMMAND FIRST_RELEASE
 
 Times are the least of several rounds, from start to exit, with the output sent to /dev/null.
 The inputs are in the page cache, and every line of them holds an id.
@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-COMMAND = sys.argv[1]
+COMMAND, FIRST_RELEASE = sys.argv[1:]
 MEGABYTE = 10**6
 WANTED_SPEED = 200
 
@@ -69,6 +69,28 @@ def log_line(id_: str, chance: random.Random) -> str:
     )
 
 
+def other_log_line(id_: str, chance: random.Random) -> str:
+    """A key that does not end in "id" takes longer to judge."""
+    return log_line(id_, chance).replace("request_id=", "request=")
+
+
+def syslog_line(id_: str, chance: random.Random) -> str:
+    event = chance.choice(["created order", "shipped parcel", "retrying job", "cache miss for"])
+    return (
+        f"Mar  4 09:{chance.randrange(60):02}:{chance.randrange(60):02} web-1 "
+        f"shop[{chance.randrange(30000)}]: {event} {id_} after {chance.randrange(900)} ms\n"
+    )
+
+
+def access_line(id_: str, chance: random.Random) -> str:
+    return (
+        f"10.0.3.{chance.randrange(255)} - - [04/Mar/2026:09:{chance.randrange(60):02}:00 +0000] "
+        f'"GET /api/v2/orders/{id_}?expand=items HTTP/1.1" 200 {chance.randrange(9000)} '
+        '"https://shop.example.com/account/orders" "Mozilla/5.0 (X11; Linux x86_64) '
+        'AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36"\n'
+    )
+
+
 def json_line(id_: str, chance: random.Random) -> str:
     event = {"time": "2026-03-04T09:30:00.120Z", "level": "info", "request_id": id_}
     event["message"] = f"charged card ending in {chance.randrange(10**4)} for the order"
@@ -95,7 +117,10 @@ def measure_annotate(path: Path) -> None:
     for case, spec, line, options in [
         ("log of ULIDs", "ulid", log_line, []),
         ("log of KSUIDs", "ksuid", log_line, []),
+        ("log of KSUIDs, after other keys", "ksuid", other_log_line, []),
         ("log of druuids", "druuid", log_line, ["--scheme", "druuid"]),
+        ("syslog of Snowflakes", "snowflake worker=1", syslog_line, ["--scheme", "snowflake"]),
+        ("access log of UUIDs", "uuid7", access_line, []),
         ("JSON Lines of UUIDs", "uuid7", json_line, []),
         ("CSV of ULIDs", "ulid", csv_line, ["--column", "id"]),
         ("CSV of druuids", "druuid", csv_line, ["--column", "id", "--scheme", "druuid"]),
@@ -105,6 +130,10 @@ def measure_annotate(path: Path) -> None:
         marked = output(*command)
         if len(marked) - path.stat().st_size < 20000 * len("2026-03-04T09:30:00.120Z"):
             sys.exit(f"{case}: ids were left without a time")
+        write_input(path, spec, line, 10)
+        rounds = [(seconds(*command), seconds(FIRST_RELEASE, *command[1:])) for _ in range(60)]
+        ours, theirs = (path.stat().st_size / MEGABYTE / min(s) for s in zip(*rounds, strict=True))
+        row(f"annotate, {case}", "MB/s", ours, "the first release", theirs, ours / theirs, "0.9")
         write_input(path, spec, line, 100)
         speed = path.stat().st_size / MEGABYTE / min(seconds(*command) for _ in range(5))
         row(f"annotate, {case}", "MB/s", speed, "goal", WANTED_SPEED, speed / WANTED_SPEED, "1")

@@ -1,5 +1,6 @@
 /* What must hold for any id of any scheme, on seeded random ids. */
 #include <ctype.h>
+#include <errno.h>
 
 #include "support.h"
 
@@ -451,6 +452,57 @@ START_TEST(dates_agree_with_the_calendar) {
 }
 END_TEST
 
+/* The texts are those of JavaScript's toISOString. */
+START_TEST(far_dates_are_written_whole) {
+    static const struct {
+        int64_t ms;
+        const char *text;
+    } dates[] = {
+        {-922337203685477, "-027258-04-19T21:11:54.523Z"},
+        {-693301161600000, "-020000-02-29T00:00:00.000Z"},
+        {-690145401600001, "-019900-02-28T23:59:59.999Z"},
+        {-62167219200001, "-000001-12-31T23:59:59.999Z"},
+        {-62162121600000, "0000-02-29T00:00:00.000Z"},
+        {253402300799999, "9999-12-31T23:59:59.999Z"},
+        {253402300800000, "+010000-01-01T00:00:00.000Z"},
+        {922337203685477, "+031197-09-14T02:48:05.477Z"},
+    };
+    for (int i = 0; i < LENGTH(dates); i++) {
+        size_t len = strlen(dates[i].text);
+        for (size_t cap = len; cap <= SORTID_TIME_SIZE; cap++) {
+            char written[SORTID_TIME_SIZE];
+            ck_assert_uint_eq(sortid_format_time(MS(dates[i].ms), written, cap), len);
+            ck_assert_str_eq(written, cap > len ? dates[i].text : "");
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_number_has_digits_in_every_place) {
+    sortid_scheme *druuid = live_scheme("druuid");
+    for (size_t len = 1; len <= 20; len++) {
+        for (size_t place = 0; place < len; place++) {
+            for (int byte = 0; byte < 256; byte++) {
+                char text[21] = "10293847560918273645";
+                text[len] = '\0';
+                text[place] = (char)byte;
+                bool is_number = strspn(text, "0123456789") == len && (len == 1 || text[0] != '0');
+                errno = 0;
+                uint64_t value = strtoull(text, NULL, 10), read = 0;
+                bool fits = is_number && errno == 0;
+                sortid_id id;
+                EXPECT((sortid_parse(druuid, text, len, &id, NULL) == SORTID_OK) == fits,
+                       "byte %d in %s", byte, text);
+                for (size_t i = 0; fits && i < 8; i++)
+                    read = read << 8 | id.bytes[i];
+                EXPECT(!fits || read == value, "%s", text);
+            }
+        }
+    }
+    sortid_scheme_free(druuid);
+}
+END_TEST
+
 void add_property_tests(Suite *suite) {
     TCase *tests = add_case(suite, "properties");
     tcase_add_loop_test(tests, ids_round_trip_in_each_form, 0, scheme_count());
@@ -463,4 +515,6 @@ void add_property_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_canonical_spec_names_the_same_scheme, 0, LENGTH(making_specs));
     tcase_add_test(tests, an_id_is_accepted_only_where_it_stays_whole);
     tcase_add_test(tests, dates_agree_with_the_calendar);
+    tcase_add_test(tests, far_dates_are_written_whole);
+    tcase_add_test(tests, a_number_has_digits_in_every_place);
 }

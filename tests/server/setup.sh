@@ -11,24 +11,11 @@ build_server() {
     build_c server sortidd -DSORTID_SERVER=ON
 }
 
-FIRST_RELEASE=b19037aa986c430fa9a28216a55a878be8881d7e
-
-compile_first_release() {
-    local folder=$BUILT/first-release
-    say "building sortidd as first released"
-    rm -rf "$folder"
-    mkdir "$folder"
-    git -C "$ROOT" archive "$FIRST_RELEASE" | tar -C "$folder" -x &&
-        cmake -S "$folder" -B "$folder/build" -G Ninja -DSORTID_SERVER=ON \
-            -DCMAKE_C_FLAGS_RELEASE=-O0 >/dev/null &&
-        cmake --build "$folder/build" --target sortidd >/dev/null
-}
-
 # Sets SORTID_FIRST_SORTIDD, to nothing where the history lacks that commit.
 build_first_release() {
     export SORTID_FIRST_SORTIDD=
     if git -C "$ROOT" cat-file -e "$FIRST_RELEASE^{commit}" 2>/dev/null; then
-        once first-release "$BUILT/first-release.stamp" "$FIRST_RELEASE" compile_first_release
+        build_released "$BUILT/first-release" sortidd -DSORTID_SERVER=ON -DCMAKE_C_FLAGS_RELEASE=-O0
         SORTID_FIRST_SORTIDD=$BUILT/first-release/build/sortidd
     elif [[ ${CI-} == true ]]; then
         die "the lease proof needs commit $FIRST_RELEASE; run git fetch --unshallow"

@@ -8,14 +8,13 @@
 
 /* How long, and for how much text, the output waits for the end of an object. */
 enum { PATIENCE_MS = 1000, HELD_MAX = CLI_LINE_MAX };
-enum { LOOK_AHEAD = 1024 };
 
 typedef struct log_copy {
     cli_input *input;
     cli_json json;
     cli_tally tally;
-    uint64_t ruined_line; /* the last that was reported */
-    size_t plain;         /* how many bytes of the window are known to open no object or list */
+    uint64_t ruined_line;                  /* the last that was reported */
+    size_t without_brace, without_bracket; /* as for cli_input_find */
 } log_copy;
 
 static void write_held(cli_json *json) {
@@ -85,15 +84,26 @@ static bool copy_json_line(cli_json *json, cli_input *input, bool is_cut, size_t
     return true;
 }
 
-static bool is_plain_line(log_copy *copy, cli_text line) {
-    if (copy->plain <= line.len) {
-        size_t len = line.len + LOOK_AHEAD, have = copy->input->window.len;
-        const char *end = line.start + (len < have ? len : have);
-        end = cli_find_byte(line.start, cli_find_byte(line.start, end, '{'), '[');
-        copy->plain = (size_t)(end - line.start);
+static bool opens_json(log_copy *copy, const char *first, size_t *without, char opening) {
+    cli_text line = copy->json.text;
+    /* A list's next item may follow a comma. */
+    const char *item = cli_json_spaces(first + (*first == ','), cli_end(line));
+    for (; cli_input_find(copy->input, without, opening) < line.len; ++*without) {
+        const char *at = line.start + *without;
+        if (cli_json_may_open(at, cli_end(line), at > item))
+            return true;
     }
+    return false;
+}
+
+static bool is_plain_line(log_copy *copy, cli_text line) {
     const char *first = cli_json_spaces(line.start, cli_end(line));
-    return copy->plain >= line.len && (first == cli_end(line) || *first != '"');
+    if (first == cli_end(line) || *first == '"')
+        return first == cli_end(line);
+    if (copy->without_brace < line.len && opens_json(copy, first, &copy->without_brace, '{'))
+        return false;
+    return copy->without_bracket >= line.len ||
+           !opens_json(copy, first, &copy->without_bracket, '[');
 }
 
 static bool copy_line(log_copy *copy, bool is_cut, size_t ending) {
@@ -104,7 +114,8 @@ static bool copy_line(log_copy *copy, bool is_cut, size_t ending) {
     else if (!copy_json_line(json, input, is_cut, ending))
         return false;
     size_t taken = json->text.len + ending;
-    copy->plain = copy->plain > taken ? copy->plain - taken : 0;
+    cli_input_pass(&copy->without_brace, taken);
+    cli_input_pass(&copy->without_bracket, taken);
     if (json->ruined.status != SORTID_OK && copy->ruined_line != input->line) {
         cli_tally_bad(&copy->tally, input->line, json->ruined.message);
         copy->ruined_line = input->line;

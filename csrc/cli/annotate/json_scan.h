@@ -20,12 +20,6 @@ static inline int32_t cli_json_code_unit(const char *at, const char *end) {
     return code;
 }
 
-/* The first `byte` from `at` on, or `end`. */
-static inline const char *cli_find_byte(const char *at, const char *end, char byte) {
-    const char *found = memchr(at, byte, (size_t)(end - at));
-    return found ? found : end;
-}
-
 static inline const char *cli_json_spaces(const char *at, const char *end) {
     while (at < end && (*at == ' ' || *at == '\t'))
         at++;
@@ -57,9 +51,24 @@ static inline const char *cli_json_scalar_end(const char *at, const char *end) {
         return at + cli_count_digits((cli_text){at, (size_t)(end - at)});
     }
     for (const char *const *literal = literals; *literal; literal++) {
-        size_t len = strlen(*literal);
+        size_t len = at < end && *at == **literal ? strlen(*literal) : SIZE_MAX;
         if ((size_t)(end - at) >= len && memcmp(at, *literal, len) == 0)
             return at + len;
     }
     return NULL;
+}
+
+/* Whether the bracket or brace at `at` may open JSON, plain or escaped, going by what comes next.
+ * After other text, [123] is how logs print a field. */
+static inline bool cli_json_may_open(const char *at, const char *end, bool follows_text) {
+    const char *first = cli_json_spaces(at + 1, end);
+    if (first == end || *first == '"' || *first == '\\' || *first == (*at == '{' ? '}' : ']'))
+        return true;
+    if (*at == '{' || *first == '{' || *first == '[')
+        return *at == '[';
+    const char *after = cli_json_scalar_end(first, end);
+    if (!after || (follows_text && first == at + 1 && after < end && *after == ']'))
+        return false;
+    after = cli_json_spaces(after, end);
+    return after == end || *after == ',' || *after == ']';
 }

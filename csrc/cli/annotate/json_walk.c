@@ -43,8 +43,9 @@ static const char *walk_name(json_walk *walk, const char *at) {
     if (has_id_before(walk, end))
         pass_ids_in(walk, cli_between(at + 1, end - 1));
     cli_json_name(walk->json, cli_between(at, end), has_escapes);
-    walk->json->expect = CLI_JSON_COLON;
-    return end;
+    bool has_colon = end < walk->end && *end == ':';
+    walk->json->expect = has_colon ? CLI_JSON_VALUE : CLI_JSON_COLON;
+    return end + has_colon;
 }
 
 static bool is_all_of(const cli_dated_id *id, cli_text text) {
@@ -202,12 +203,6 @@ static const char *find_opening(json_walk *walk, const char *at) {
     return walk->brace < walk->bracket ? walk->brace : walk->bracket;
 }
 
-/* After other text, [123] is how logs print a field. */
-static bool is_bracketed_field(const json_walk *walk, const char *at) {
-    const char *end = *at == '[' ? cli_json_scalar_end(at + 1, walk->end) : NULL;
-    return walk->has_prefix && end && end < walk->end && *end == ']';
-}
-
 /* A string that is a document of its own, or a line cut out of indented JSON. Else NULL. */
 static const char *walk_leading_string(json_walk *walk, const char *at) {
     const char *end = cli_json_string_end(at, walk->end);
@@ -246,9 +241,13 @@ static const char *walk_text(json_walk *walk, const char *at) {
     }
     if (opening == walk->end)
         return opening;
-    if (!walk->has_prefix ||
-        (!is_bracketed_field(walk, opening) && !cli_is_in_link(&walk->links, opening)))
+    if (cli_json_may_open(opening, walk->end, walk->has_prefix) &&
+        !(walk->has_prefix && cli_is_in_link(&walk->links, opening))) {
         cli_json_open(json, opening, *opening == '{' ? '}' : ']');
+    } else if (!walk->has_prefix) {
+        cli_json_break_off(json);
+        walk->has_prefix = true;
+    }
     return opening + 1;
 }
 

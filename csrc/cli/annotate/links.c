@@ -5,20 +5,25 @@
 
 enum { NOT_ASCII = 0x7f };
 
-/* Takes one byte or one escape, and returns what it stands for. At the end, that is 0. */
-static char take_unescaped(const char **at, const char *end) {
-    if (*at == end)
-        return 0;
+static char take_escape(const char **at, const char *end) {
     int32_t code = cli_json_code_unit(*at, end);
     if (code >= 0) {
         *at += CLI_JSON_UNIT_LENGTH;
         return (char)(code < NOT_ASCII ? code : NOT_ASCII);
     }
-    char c = *(*at)++;
-    if (c != '\\' || *at == end)
-        return (char)((unsigned char)c < NOT_ASCII ? c : NOT_ASCII);
-    c = *(*at)++;
+    char c = (*at)[1];
+    *at += 2;
     return (char)(cli_is_one_of(c, "/\"'") ? c : ' ');
+}
+
+/* Takes one byte or one escape, and returns what it stands for. At the end, that is 0. */
+static inline char take_unescaped(const char **at, const char *end) {
+    if (*at == end)
+        return 0;
+    if (**at == '\\' && *at + 1 < end)
+        return take_escape(at, end);
+    char c = *(*at)++;
+    return (char)((unsigned char)c < NOT_ASCII ? c : NOT_ASCII);
 }
 
 /* The same backwards. */
@@ -201,6 +206,10 @@ static const char *take_link_sign(const cli_links *links, const char **at) {
 
 void cli_links_search(cli_links *links, const char *from, const char *to) {
     while (from < to) {
+        if (cli_is_alphanumeric(*from)) {
+            from++;
+            continue;
+        }
         const char *start = take_link_sign(links, &from);
         if (!start)
             continue;

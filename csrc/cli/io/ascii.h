@@ -82,3 +82,9 @@ static inline bool cli_starts_with(cli_text text, const char *word) {
 static inline bool cli_is_word(cli_text text, const char *word) {
     return text.len == strlen(word) && cli_starts_with(text, word);
 }
+
+/* The first `byte` from `at` on, or `end`. */
+static inline const char *cli_find_byte(const char *at, const char *end, char byte) {
+    const char *found = memchr(at, byte, (size_t)(end - at));
+    return found ? found : end;
+}

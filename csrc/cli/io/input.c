@@ -136,13 +136,11 @@ bool cli_input_more(cli_input *input) {
     return input->window.len > before;
 }
 
-/* The offset of the first CR or LF from `from` on, or the window's length. */
-static size_t find_line_end(cli_input *input, size_t from) {
-    cli_text unsearched = cli_after(input->window, input->without_lf);
-    const char *lf = memchr(unsearched.start, '\n', unsearched.len);
-    input->without_lf = lf ? (size_t)(lf - input->window.start) : input->window.len;
-    const char *cr = memchr(input->window.start + from, '\r', input->without_lf - from);
-    return cr ? (size_t)(cr - input->window.start) : input->without_lf;
+/* The offset of the first CR or LF, or the window's length. */
+static size_t find_line_end(cli_input *input) {
+    size_t lf = cli_input_find(input, &input->without_lf, '\n');
+    size_t cr = cli_input_find(input, &input->without_cr, '\r');
+    return cr < lf ? cr : lf;
 }
 
 static bool stays_idle(const cli_input *input, int patience_ms) {
@@ -156,7 +154,7 @@ cli_peek cli_input_peek(cli_input *input, int patience_ms, cli_text *line, size_
     if (input->failed)
         return CLI_PEEK_END;
     for (;;) {
-        len = find_line_end(input, len);
+        len = find_line_end(input);
         if (len > CLI_LINE_MAX) {
             *line = (cli_text){window->start, CLI_LINE_MAX};
             *ending = 0;
@@ -180,7 +178,8 @@ cli_peek cli_input_peek(cli_input *input, int patience_ms, cli_text *line, size_
 
 void cli_input_take(cli_input *input, size_t len) {
     input->window = cli_after(input->window, len);
-    input->without_lf = input->without_lf > len ? input->without_lf - len : 0;
+    cli_input_pass(&input->without_lf, len);
+    cli_input_pass(&input->without_cr, len);
 }
 
 bool cli_input_refuse_long_line(cli_input *input) {

@@ -1,6 +1,7 @@
 /* A file or standard input as a window of bytes. UTF-16 arrives as UTF-8; all else as it is. */
 #pragma once
 
+#include "ascii.h"
 #include "output.h"
 
 enum { CLI_MEBIBYTE = 1 << 20, CLI_LINE_MAX = 16 * CLI_MEBIBYTE, CLI_CHUNK = 1 << 16 };
@@ -22,7 +23,7 @@ typedef struct cli_input {
     uint64_t bytes_read;
     char *raw; /* what is not yet decoded */
     size_t raw_len;
-    size_t without_lf; /* how many bytes of the window are known to hold no line feed */
+    size_t without_lf, without_cr; /* as for cli_input_find */
 } cli_input;
 
 /* Opens `path`, or standard input for NULL or "-". Close it even if this fails. */
@@ -46,3 +47,17 @@ bool cli_input_refuse_long_line(cli_input *input);
 
 /* Reports a failure that ends the reading, and returns false. */
 bool cli_input_refuse(cli_input *input, uint64_t line, const char *reason);
+
+/* The offset of the window's next such byte, or its length. `*from` is where to look from, and
+ * keeps the result, so that no byte is looked at twice. */
+static inline size_t cli_input_find(const cli_input *input, size_t *from, char byte) {
+    const char *start = input->window.start;
+    if (*from < input->window.len && start[*from] != byte)
+        *from = (size_t)(cli_find_byte(start + *from, cli_end(input->window), byte) - start);
+    return *from;
+}
+
+/* Keeps such an offset right when `len` bytes are taken. */
+static inline void cli_input_pass(size_t *offset, size_t len) {
+    *offset = *offset > len ? *offset - len : 0;
+}

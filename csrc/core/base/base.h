@@ -32,8 +32,10 @@
 /* Under a sanitizer, forced inlining would only slow the build. */
 #if defined(__OPTIMIZE_SIZE__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define HOT static inline
+#define UNROLLED
 #else
 #define HOT static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 5")
 #endif
 #ifdef __MINGW32__
 #define PRINTS(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
@@ -48,7 +50,15 @@
 #define COLD static
 #define NOT_INLINED static
 #define HOT static inline
+#define UNROLLED
 #define PRINTS(text, first)
+#endif
+
+/* Guards shortcuts that change no result, which a browser should not have to download. */
+#ifdef __OPTIMIZE_SIZE__
+#define TAKES_SHORTCUTS false
+#else
+#define TAKES_SHORTCUTS true
 #endif
 
 /* A private header declares with these what other files of the core use. Under sortid.c, which

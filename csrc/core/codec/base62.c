@@ -41,18 +41,30 @@ ENCODER(base62_encode, base62_one)
 /* Both widths are two digits and then whole groups. */
 HOT bool read_groups(uint32_t base, const uint8_t *digits, const char *text, unsigned width,
                      u192 *out) {
+    const uint32_t square = base * base,
+                   worth[] = {square * square, square * base, square, base, 1};
     const uint8_t *at = (const uint8_t *)text;
-    unsigned seen = digits[at[0]] | digits[at[1]];
-    u192 id = u192_of(digits[at[0]] * base + digits[at[1]]);
-    for (size_t start = 2; start < width; start += 5) {
+    uint32_t seen = digits[at[0]] | digits[at[1]];
+    /* Each group adds one limb of 32 bits, so the zeros above it are never multiplied. */
+    uint64_t limbs[6] = {digits[at[0]] * base + digits[at[1]]};
+    UNROLLED
+    for (size_t used = 1; used <= width / 5; used++) {
         uint32_t group = 0;
-        for (size_t i = start; i < start + 5; i++) {
-            seen |= digits[at[i]];
-            group = group * base + digits[at[i]];
+        UNROLLED
+        for (size_t i = 0; i < 5; i++) {
+            uint32_t digit = digits[at[5 * used - 3 + i]];
+            seen |= digit;
+            group += digit * worth[i];
         }
-        id = u192_scale(id, base * base * base * base * base, group);
+        uint64_t carry = group;
+        UNROLLED
+        for (size_t i = 0; i < used; i++, carry >>= 32) {
+            carry += limbs[i] * worth[0] * base;
+            limbs[i] = carry & UINT32_MAX;
+        }
+        limbs[used] = carry;
     }
-    *out = id;
+    *out = (u192){limbs[1] << 32 | limbs[0], limbs[3] << 32 | limbs[2], limbs[5] << 32 | limbs[4]};
     return seen != NOT_A_DIGIT;
 }
 

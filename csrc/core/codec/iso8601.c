@@ -20,45 +20,57 @@ static int64_t days_since_1970(calendar_date date) {
     return days;
 }
 
+/* Years are counted from March, which puts the leap day last, and from before any sortid_time. */
 calendar_date iso8601_date_of_day(int64_t days) {
-    calendar_date date = {1971 + floor_divide(days * 400, 146097), 1, 1};
-    int64_t rest;
-    while ((rest = days - days_since_1970(date)) < 0)
-        date.year--;
+    enum {
+        CYCLES = 80,
+        DAYS_IN_400_YEARS = 146097,
+        DAYS_IN_4_YEARS = 1461,
+        DAYS_BEFORE_MARCH = 60
+    };
+    uint32_t since_march =
+        (uint32_t)days + DAYS_FROM_YEAR_0_TO_1970 - DAYS_BEFORE_MARCH + CYCLES * DAYS_IN_400_YEARS;
+    uint32_t quarters = 4 * since_march + 3, in_century = quarters % DAYS_IN_400_YEARS | 3;
+    int year = (int)(quarters / DAYS_IN_400_YEARS * 100 + in_century / DAYS_IN_4_YEARS);
     /* From March on, every five months have 153 days. */
-    int day = (int)rest, march = 31 + days_in_month(date.year, 2);
-    int months = day < march ? day / 31 : (5 * (day - march) + 2) / 153;
-    date.month = months + (day < march ? 1 : 3);
-    date.day = 1 + day - (day < march ? 31 * months : march + (153 * months + 2) / 5);
-    return date;
+    uint32_t fifths = in_century % DAYS_IN_4_YEARS / 4 * 5 + 2;
+    int months = (int)(fifths / 153), is_next_year = months >= 10;
+    return (calendar_date){year + is_next_year - CYCLES * 400, months + 3 - 12 * is_next_year,
+                           (int)(fifths % 153 / 5) + 1};
 }
 
-static char *put_digits(char *out, int64_t value, int width, char after) {
-    uint32_t rest = (uint32_t)value;
-    for (int i = width; i-- > 0; rest /= 10)
-        out[i] = (char)('0' + rest % 10);
+HOT char *put_digits(char *out, uint32_t value, int width, char after) {
+    for (int i = width; --i > 0; value /= 10)
+        out[i] = (char)('0' + value % 10);
+    out[0] = (char)('0' + value);
     out[width] = after;
     return out + width + 1;
 }
 
 size_t sortid_format_time(sortid_time time, char *out, size_t cap) {
-    char text[SORTID_TIME_SIZE], *at = text;
-    calendar_date date = iso8601_date_of_day(floor_divide(time, ONE_DAY));
-    int64_t within_day = (time % ONE_DAY + ONE_DAY) % ONE_DAY,
-            fraction = within_day % SORTID_SECOND;
+    char spare[SORTID_TIME_SIZE], *text = cap < sizeof spare ? spare : out, *at = text;
+    int64_t days = floor_divide(time, ONE_DAY);
+    calendar_date date = iso8601_date_of_day(days);
+    uint64_t within_day = (uint64_t)time - (uint64_t)days * ONE_DAY;
+    uint32_t seconds = (uint32_t)(within_day / SORTID_SECOND),
+             fraction = (uint32_t)(within_day % SORTID_SECOND);
     /* Years beyond four digits take a sign and six, as in JavaScript. */
-    bool expanded = date.year < 0 || date.year > 9999;
-    if (expanded)
+    if (date.year < 0 || date.year > 9999) {
         *at++ = date.year < 0 ? '-' : '+';
-    at = put_digits(at, date.year < 0 ? -date.year : date.year, expanded ? 6 : 4, '-');
-    at = put_digits(at, date.month, 2, '-');
-    at = put_digits(at, date.day, 2, 'T');
-    at = put_digits(at, within_day / ONE_HOUR, 2, ':');
-    at = put_digits(at, within_day / ONE_MINUTE % 60, 2, ':');
-    at = put_digits(at, within_day / SORTID_SECOND % 60, 2, '.');
+        at = put_digits(at, (uint32_t)(date.year < 0 ? -date.year : date.year), 6, '-');
+    } else {
+        at = put_digits(at, (uint32_t)date.year, 4, '-');
+    }
+    at = put_digits(at, (uint32_t)date.month, 2, '-');
+    at = put_digits(at, (uint32_t)date.day, 2, 'T');
+    at = put_digits(at, seconds / 3600, 2, ':');
+    at = put_digits(at, seconds / 60 % 60, 2, ':');
+    at = put_digits(at, seconds % 60, 2, '.');
     at = fraction % SORTID_MILLISECOND ? put_digits(at, fraction, 7, 'Z')
                                        : put_digits(at, fraction / SORTID_MILLISECOND, 3, 'Z');
-    return text_deliver(text, (size_t)(at - text), out, cap);
+    *at = '\0';
+    size_t len = (size_t)(at - text);
+    return text == out ? len : text_deliver(text, len, out, cap);
 }
 
 time_text iso8601_show(sortid_time time) {

@@ -63,12 +63,26 @@ size_t radix_spell_signed(uint64_t word, char *out) {
     return 1 + radix_spell_decimal(0 - word, out + 1);
 }
 
+/* The reverse of eight_digits, with the first in the lowest byte. False if one is no digit. */
+HOT bool read_eight_digits(uint64_t text, uint64_t *out) {
+    const uint64_t each = UINT64_C(0x0101010101010101), ones = text ^ '0' * each;
+    uint64_t twos = (ones * 10 + (ones >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    uint64_t fours = (twos * 100 + (twos >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *out = (uint32_t)(fours * 10000 + (fours >> 32));
+    return !((ones | (ones + 6 * each)) & 0xf0 * each);
+}
+
 bool radix_read_decimal(const char *text, size_t len, u192 *out) {
     if (len == 0 || len > U192_DECIMAL_DIGITS || (len > 1 && text[0] == '0'))
         return false;
     u192 value = {0, 0, 0};
     size_t i = 0;
     /* One word holds 19 digits. */
+    for (uint64_t eight; TAKES_SHORTCUTS && i < 16 && len - i >= 8; i += 8) {
+        if (!read_eight_digits(load_le64((const uint8_t *)text + i), &eight))
+            return false;
+        value.low = value.low * 100000000 + eight;
+    }
     for (size_t end = (size_t)least(len, 19); i < end; i++) {
         uint64_t digit = (uint64_t)(uint8_t)text[i] - '0';
         if (digit > 9)

@@ -41,7 +41,7 @@ AVX2 static void cells_decode_26_avx2(const uint8_t *digits, const sortid_cell *
                                                (__m128i)load_128(text + 10), 1);
         __m256i found = _mm256_setzero_si256();
         __m256i within = _mm256_sub_epi8(both, _mm256_set1_epi8(16 * FIRST_ROW));
-#pragma GCC unroll 5
+        UNROLLED
         for (size_t row = 0; row < ROWS; row++) {
             /* A character of another row gets its top bit set, and so looks up 0. */
             __m256i place = _mm256_adds_epu8(within, _mm256_set1_epi8(0x70));

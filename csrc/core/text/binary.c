@@ -90,7 +90,7 @@ static bool is_id_size(size_t size) {
 
 static verdict find_hex(search *in, span piece) {
     const char *text = in->text + piece.start;
-    size_t len = span_length(piece), lead = 0, outer = piece.start;
+    size_t len = span_length(piece), lead = 0;
     if (text[0] == 'x' && byte_at(in, piece.start - 1) == '\\')
         lead = 1;
     else if (text[0] == '0' && to_lower(text[1]) == 'x')
@@ -98,9 +98,14 @@ static verdict find_hex(search *in, span piece) {
     len -= lead;
     binary found = {
         .where = {piece.start + lead, piece.end}, .size = len / 2, .is_marked = lead > 0};
-    if (len % 2 || !is_id_size(found.size) || !is_all_hex(in, found.where))
+    /* An ObjectId has this length too, and most show at a glance that no label marks them. */
+    if (len % 2 || !is_id_size(found.size) ||
+        (TAKES_SHORTCUTS && len == 24 && !lead &&
+         !is_one_of(label_glance(in, piece.start, 1), "xwamk")) ||
+        !is_all_hex(in, found.where))
         return UNDECIDED;
-    label key = label_before(in, outer);
+    label key;
+    label_before(in, piece.start, &key);
     bool is_uuid = found.size == 16 && (label_ends_in(&key, "uuid") || label_ends_in(&key, "guid"));
     found.is_marked |= is_uuid || same_text(key.name, "x") || label_ends_in(&key, "hex") ||
                        same_text(key.name, "hextoraw") || same_text(key.name, "hexdata");
@@ -125,6 +130,15 @@ static bool is_base64(int c) {
     return is_alphanumeric(c) || c == '+' || c == '/';
 }
 
+/* Twelve bytes need no padding, so they look like any word of 16 letters. */
+static bool is_unpadded_base64(const search *in, span where) {
+    if (!is_meant(in, where))
+        return false;
+    const char *text = in->text + where.start;
+    text_shape shape = shape_of(text, span_length(where));
+    return shape.lower && shape.upper && (in->scheme || !shape_is_wordy(text, shape.len));
+}
+
 static verdict find_base64(search *in, size_t start) {
     static const codec standard = {
         .alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"};
@@ -138,15 +152,13 @@ static verdict find_base64(search *in, size_t start) {
     if (len > LONGEST_BASE64 || (len + padding) % 4 || !is_id_size(found.size) ||
         is_base64(byte_at(in, start - 1)) || is_word_part(byte_at(in, found.where.end)))
         return UNDECIDED;
-    /* Twelve bytes need no padding, so they look like any word of 16 letters. */
-    text_shape shape = shape_of(in->text + start, len);
-    if (!padding && !(is_meant(in, found.where) && shape.lower && shape.upper &&
-                      (in->scheme || !shape_is_wordy(in->text + start, len))))
+    if (!padding && !is_unpadded_base64(in, found.where))
         return UNDECIDED;
     uint8_t digits[256];
     codec_digits(&standard, digits);
     (void)codec_read_bits(digits, in->text + start, 6, (unsigned)len, &found.bits);
-    label key = label_before(in, start);
+    label key;
+    label_before(in, start, &key);
     if ((found.bits.low & low_ones(len * 6 % 8)) || key.kind == LABEL_HASH)
         return UNDECIDED;
     found.bits = u192_right(found.bits, len * 6 % 8);

@@ -7,16 +7,17 @@
 enum byte_role {
     BYTE_PARTS_LABEL = 1,  /* between a key and its value */
     BYTE_LEADS_LINKED = 2, /* before an id in a link or a mention, or the start of an escape */
-    BYTE_LEADS_ESCAPE = 4  /* before the letters and digits that end an escape */
+    BYTE_LEADS_ESCAPE = 4, /* before the letters and digits that end an escape */
+    BYTE_JOINS_BASE64 = 8  /* a digit of base 64 that is not a letter or a decimal digit */
 };
 
 HOT bool byte_is(char c, enum byte_role role) {
     // clang-format off
     static const uint8_t roles[256] = {
         [' '] = 1, ['\t'] = 1, ['='] = 1, ['"'] = 1, ['\''] = 1, ['('] = 1, ['{'] = 1,
-        ['>'] = 1, ['_'] = 1, ['-'] = 1,
-        ['/'] = 2, ['@'] = 2, ['&'] = 2, ['!'] = 2,
+        ['>'] = 1, ['@'] = 2, ['&'] = 2, ['!'] = 2,
         [':'] = 3, ['['] = 5, ['%'] = 6, [';'] = 6, ['\\'] = 7, ['#'] = 7,
+        ['+'] = 8, ['_'] = 9, ['-'] = 9, ['/'] = 10,
     };
     // clang-format on
     return (roles[(uint8_t)c] & role) != 0;
@@ -52,5 +53,20 @@ HOT size_t mask_count(uint32_t mask) {
     mask -= mask >> 1 & 0x55555555;
     mask = (mask & 0x33333333) + (mask >> 2 & 0x33333333);
     return ((mask + (mask >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+#endif
+
+#ifdef HAS_AVX2
+/* Each half of a byte looks up which of five sets allow it, and the halves must agree on one. The
+ * bits are for the hyphen, the digits, A to O, P to Z and the underscore; letters in either case.
+ */
+AVX2 HOT uint32_t word_parts_256(const char *text) {
+    const __m128i highs = _mm_setr_epi8(0, 0, 1, 2, 4, 24, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0);
+    const __m128i lows = _mm_setr_epi8(10, 14, 14, 14, 14, 14, 14, 14, 14, 14, 12, 4, 4, 5, 4, 20);
+    __m256i c = _mm256_loadu_si256((const void *)text);
+    __m256i high = _mm256_and_si256(_mm256_srli_epi16(c, 4), _mm256_set1_epi8(15));
+    __m256i sets = _mm256_and_si256(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(highs), high),
+                                    _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(lows), c));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(sets, _mm256_setzero_si256()));
 }
 #endif

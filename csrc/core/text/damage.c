@@ -34,7 +34,27 @@ static size_t float_end(const search *in, size_t start, size_t magnitude) {
                : start;
 }
 
+/* False only if no digit in or just after `where` has an e after it. */
+static bool may_have_exponent(const search *in, span where) {
+#ifdef HAS_BYTE_MASKS
+    if (in->len > 16) {
+        size_t end = (size_t)least(where.end + LONGEST_FLOAT + 1, in->len);
+        u8x16 seen = {0};
+        for (size_t at = where.start; at < end; at += 16) {
+            const char *text = in->text + least(at, in->len - 17);
+            seen |= lanes_between(load_128(text), '0', '9') &
+                    (u8x16)((load_128(text + 1) | 0x20) == 'e');
+        }
+        return mask_of(seen) != 0;
+    }
+#endif
+    (void)in, (void)where;
+    return true;
+}
+
 size_t damage_next_float(const search *in, span where) {
+    if (!may_have_exponent(in, where))
+        return where.end;
     const char *end = in->text + where.end;
     for (const char *point = in->text + where.start;
          (point = memchr(point, '.', (size_t)(end - point))); point++) {
@@ -181,13 +201,13 @@ verdict damage_find(search *in, span piece) {
                    is_number ? float_end(in, piece.start, SHORTEST_NUMBER) : piece.start};
     if (span_length(number) && !is_alphanumeric(byte_at(in, number.end)) &&
         !(byte_at(in, number.start - 1) == '.' && is_digit(byte_at(in, number.start - 2)))) {
-        label_kind kind = label_before(in, number.start).kind;
+        label_kind kind = label_before(in, number.start, &(label){0});
         return kind == LABEL_OTHER || kind == LABEL_ID ? damage_report_rounded(in, number)
                                                        : NOT_AN_ID;
     }
     const sortid_scheme *scheme = wants_only_dated(in) ? NULL : nearly_fitting(in, &piece);
     sortid_id id;
-    if (!scheme || label_before(in, piece.start).kind == LABEL_HASH ||
+    if (!scheme || label_before(in, piece.start, &(label){0}) == LABEL_HASH ||
         sortid_parse(scheme, in->text + piece.start, span_length(piece), &id, &in->out->damage) ==
             SORTID_OK)
         return UNDECIDED;

@@ -48,7 +48,7 @@ static verdict find_body(search *in, span body, bool may_have_prefix) {
     if (has_telling_shape(scheme, len))
         return search_take(in, where,
                            has_prefix || scheme->info.bits == 128 ||
-                               label_before(in, where.start).kind != LABEL_HASH);
+                               label_before(in, where.start, &(label){0}) != LABEL_HASH);
     if (!given_scheme_is_likely(in))
         return UNDECIDED;
     if (has_prefix)
@@ -59,7 +59,8 @@ static verdict find_body(search *in, span body, bool may_have_prefix) {
         return UNDECIDED;
     text_shape shape = shape_of(in->text + body.start, len);
     bool has_both_cases = shape.lower && shape.upper;
-    label key = label_before(in, where.start);
+    label key;
+    label_before(in, where.start, &key);
     if ((key.kind == LABEL_HASH && (!scheme->time.bits || is_all_hex(in, body))) ||
         (has_both_cases && company_of(in, where) == COMPANY_BASE64))
         return UNDECIDED;

@@ -123,7 +123,8 @@ static const sortid_scheme *kept_uuid_scheme(unsigned version) {
 
 typedef struct ranking {
     const char *text;
-    size_t len, count;
+    const text_shape *shape;
+    size_t count;
     sortid_time now;
     sortid_match *matches;
     int scores[SORTID_MATCHES_MAX];
@@ -179,12 +180,10 @@ static sortid_time weigh_time(sortid_match *match, int since, sortid_time *now) 
     return time;
 }
 
-static void consider(ranking *list, const sortid_scheme *scheme, const candidate *rules,
-                     bool convincing) {
+/* For an id that lies just past the other matches. */
+static void consider_id(ranking *list, const sortid_scheme *scheme, const candidate *rules,
+                        bool convincing) {
     sortid_match *match = &list->matches[list->count];
-    if (!scheme || list->count == SORTID_MATCHES_MAX ||
-        sortid_parse(scheme, list->text, list->len, &match->id, NULL) != SORTID_OK)
-        return;
     match->scheme = scheme;
     sortid_time time = weigh_time(match, rules->since, &list->now);
     bool dated = time != SORTID_NOW && match->plausible;
@@ -195,20 +194,27 @@ static void consider(ranking *list, const sortid_scheme *scheme, const candidate
     rank_match(list, 8 * match->distinctive + 4 * match->plausible + 2 * dated + recent);
 }
 
+static void consider(ranking *list, const sortid_scheme *scheme, const candidate *rules) {
+    if (scheme && list->count < SORTID_MATCHES_MAX &&
+        sortid_parse(scheme, list->text, list->shape->len, &list->matches[list->count].id, NULL) ==
+            SORTID_OK)
+        consider_id(list, scheme, rules, rules->convinces && rules->convinces(list->shape));
+}
+
 /* True if the text is a UUID that needs no other reading. */
 static bool consider_uuid(ranking *list) {
     const sortid_scheme *any = kept_uuid_scheme(0);
     sortid_id *id = &list->matches[0].id;
-    if (!any || sortid_parse(any, list->text, list->len, id, NULL) != SORTID_OK)
+    if (!any || sortid_parse(any, list->text, list->shape->len, id, NULL) != SORTID_OK)
         return false;
     u192 bits = id_load(any, id);
     const sortid_scheme *scheme = kept_uuid_scheme(uuid_version(bits));
-    bool versioned = scheme != any, bare = list->len == 32;
+    bool versioned = scheme != any, bare = list->shape->len == 32;
     bool special = !u192_any(bits) || u192_equal(bits, any->all);
     /* Without hyphens, it is as likely an MD5 sum or a trace id. */
-    if (versioned || !bare)
-        consider(list, scheme, &(candidate){.since = FIRST_UUID_YEAR},
-                 !bare && (versioned || special));
+    if (scheme && (versioned || !bare) && bits_fit(scheme, bits))
+        consider_id(list, scheme, &(candidate){.since = FIRST_UUID_YEAR},
+                    !bare && (versioned || special));
     /* One ULID in eight has a version by chance; a v7 would read the same anyway. */
     return special || uuid_version(bits) == 7;
 }
@@ -228,17 +234,16 @@ static uint64_t candidates_of_length(size_t len) {
     return rows;
 }
 
-size_t identify_shaped(const char *text, const text_shape *shape, sortid_time now,
+size_t identify_shaped(const char *text, const text_shape *shape, sortid_time now, bool needs_time,
                        sortid_match *out) {
-    ranking list = {.text = text, .len = shape->len, .now = now, .matches = out};
-    if (list.len >= 32 && consider_uuid(&list))
+    ranking list = {.text = text, .shape = shape, .now = now, .matches = out};
+    if (shape->len >= 32 && consider_uuid(&list))
         return list.count;
-    uint64_t rows = candidates_of_length(list.len);
+    uint64_t rows = candidates_of_length(shape->len);
     for (size_t i = 0; rows; i++, rows >>= 1) {
         const candidate *row = &candidates[i];
-        if (rows & 1 && row->suits(shape))
-            consider(&list, kept_scheme(&candidate_schemes[i], row->spec), row,
-                     row->convinces && row->convinces(shape));
+        if (rows & 1 && (row->since || !needs_time) && row->suits(shape))
+            consider(&list, kept_scheme(&candidate_schemes[i], row->spec), row);
     }
     return list.count;
 }
@@ -249,7 +254,7 @@ size_t sortid_identify(const char *text, size_t len, sortid_time now, sortid_mat
     /* No reading of a UUID's text depends on its shape. */
     text_shape shape =
         len == UUID_WIDTH && text[8] == '-' ? (text_shape){.len = len} : shape_of(text, len);
-    return identify_shaped(text, &shape, now, out);
+    return identify_shaped(text, &shape, now, false, out);
 }
 
 static size_t candidate_index(const char *spec) {

@@ -12,9 +12,9 @@ typedef struct text_shape {
 } text_shape;
 
 INTERNAL text_shape shape_of(const char *text, size_t len);
-/* sortid_identify, for a text whose shape is known. */
+/* sortid_identify, for a text whose shape is known. `needs_time` leaves out untimed formats. */
 INTERNAL size_t identify_shaped(const char *text, const text_shape *shape, sortid_time now,
-                                sortid_match *out);
+                                bool needs_time, sortid_match *out);
 /* The library's own scheme for a spec that identify.c lists. NULL without memory. */
 INTERNAL const sortid_scheme *identify_scheme(const char *spec);
 /* Reads bits under such a spec, or for NULL as a UUID. False if they do not fit. */

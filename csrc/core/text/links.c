@@ -7,23 +7,26 @@
 #define SHORTEST_LINKED 15
 #define SHORTCODE_SPEC "instagram form=shortcode"
 
-/* In a pattern, * is any text and ? is any text without a slash. A host ends the name of a longer
- * one only after a point. The first row that fits decides. */
+/* In a pattern, * is any text and ? is any text without a slash. A domain is the last two labels of
+ * a host. The first row that fits decides. */
 static const struct link_rule {
-    const char *hosts, *paths, *spec;
-    const char *mark; /* for any host: a part of the paths, which is quicker to look for */
+    const char *domains[5], *paths, *spec;
+    const char *mark; /* for any host: a part of the paths that is quick to look for */
 } link_rules[] = {
-    {"twitter.com x.com fxtwitter.com vxtwitter.com fixupx.com",
-     "*/status/ */statuses/ */statuses/?/ */tweets/ */article/ /i/communities/", "snowflake", NULL},
-    {"discordapp.com discordapp.net", "*attachments/?/?/", NULL, NULL}, /* a file's own name */
-    {"discord.com discordapp.com discordapp.net", "*/", "discord", NULL},
-    {"instagram.com", "/share/*", NULL, NULL}, /* codes of another kind */
-    {"instagram.com instagr.am", "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC, NULL},
-    {"bsky.app", "/profile/?/?/", "tid", NULL},
-    {NULL, "*at://?/?/", "tid", "at://"},
-    {NULL, "*app.bsky.?/", "tid", "app.bsky."},
-    {NULL, "*/@?/", "mastodon", "/@"},
-    {NULL, "*/users/?/statuses/ */web/statuses/ */api/v1/statuses/", "mastodon", "/statuses/"},
+    {{"twitter.com", "x.com", "fxtwitter.com", "vxtwitter.com", "fixupx.com"},
+     "*/status/ */statuses/ */statuses/?/ */tweets/ */article/ /i/communities/",
+     "snowflake",
+     NULL},
+    /* A file's own name. */
+    {{"discordapp.com", "discordapp.net"}, "*attachments/?/?/", NULL, NULL},
+    {{"discord.com", "discordapp.com", "discordapp.net"}, "*/", "discord", NULL},
+    {{"instagram.com"}, "/share/*", NULL, NULL}, /* codes of another kind */
+    {{"instagram.com", "instagr.am"}, "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC, NULL},
+    {{"bsky.app"}, "/profile/?/?/", "tid", NULL},
+    {{NULL}, "*at://?/?/", "tid", "t://"},
+    {{NULL}, "*app.bsky.?/", "tid", "ky."},
+    {{NULL}, "*/@?/", "mastodon", "@"},
+    {{NULL}, "*/users/?/statuses/ */web/statuses/ */api/v1/statuses/", "mastodon", "uses/"},
 };
 
 #define MENTIONS "*<@ *<@! *<@& *<# *<:?: *<a:?: *</?:"
@@ -55,25 +58,37 @@ static bool fits_any(const char *patterns, const char *text) {
     return false;
 }
 
+/* strstr takes longer to get ready than so short a search takes. */
+static const char *find_part(const char *text, const char *part) {
+    while ((text = strchr(text, part[0])) && strncmp(text, part, strlen(part)) != 0)
+        text++;
+    return text;
+}
+
 /* The slash that ends the host of the last link in a text, or NULL. */
 static const char *path_of(const char *text) {
-    for (const char *later; (later = strstr(text, "://"));)
+    for (const char *later; (later = find_part(text, "://"));)
         text = later + 3;
     return strchr(text, '/');
 }
 
-static bool host_is_listed(const char *hosts, const char *text, const char *path) {
-    for (; hosts; hosts = next_listed(hosts)) {
-        size_t len = strcspn(hosts, " "), room = (size_t)(path - text);
-        if (len <= room && memcmp(path - len, hosts, len) == 0 &&
-            (len == room || !is_word_part(*(path - len - 1))))
+static const char *domain_of(const char *text, const char *path) {
+    for (size_t points = 0; path > text; path--)
+        if (path[-1] == '.' ? ++points == 2 : !is_word_part(path[-1]))
+            break;
+    return path;
+}
+
+static bool has_domain(const struct link_rule *rule, const char *domain, size_t len) {
+    for (size_t i = 0; i < LENGTH_OF(rule->domains) && rule->domains[i]; i++)
+        if (rule->domains[i][0] == domain[0] && strncmp(rule->domains[i], domain, len) == 0 &&
+            !rule->domains[i][len])
             return true;
-    }
     return false;
 }
 
 /* Takes one character from `*at`, undoing the escapes of URLs, JSON and HTML. */
-static char unescape(const search *in, size_t *at, size_t end) {
+HOT char unescape(const search *in, size_t *at, size_t end) {
     static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", "/&#x2F;", "/\\/", "/\\\\/"};
     const char *text = in->text + *at;
     size_t left = end - *at, digits = text[0] == '%' ? 1 : 0;
@@ -90,27 +105,29 @@ static char unescape(const search *in, size_t *at, size_t end) {
         digits = 4;
     else if (left >= 5 && memcmp(text, "%25", 3) == 0)
         digits = 3;
-    u192 value;
-    if (!digits || left < digits + 2 || !codec_read(&hex_codec, text + digits, 2, 2, &value) ||
-        !value.low)
+    int value = digits && left >= digits + 2 ? hex_pair(in, *at + digits) : -1;
+    if (value <= 0)
         return in->text[(*at)++];
     *at += digits + 2;
-    return (char)value.low;
+    return (char)value;
 }
 
-/* A quick look for a slash before it or a > after it, which may be escaped. */
-static bool may_be_linked(const search *in, span piece) {
-    char before = byte_at(in, piece.start - 1), after = byte_at(in, piece.end);
-    return before == '/' || before == ';' || to_lower(before) == 'f' || after == '>' ||
-           after == '&' || after == '%' || after == '\\';
+/* These two take a quick look for a slash before it and a > after it, which may be escaped. */
+static bool may_follow_slash(const search *in, span piece) {
+    char before = byte_at(in, piece.start - 1);
+    return before == '/' || before == ';' || to_lower(before) == 'f';
+}
+
+static bool may_end_mention(const search *in, span piece) {
+    char after = byte_at(in, piece.end);
+    return after == '>' || after == '&' || after == '%' || after == '\\';
 }
 
 /* The spec that the text before a piece names, or NULL. */
 static const char *spec_of_link(const search *in, span piece) {
     size_t at = piece.end;
     bool ends_mention = at < in->len && unescape(in, &at, in->len) == '>';
-    char before = byte_at(in, piece.start - 1);
-    if (!ends_mention && before != '/' && before != ';' && to_lower(before) != 'f')
+    if (!ends_mention && !may_follow_slash(in, piece))
         return NULL;
     at = piece.start;
     while (at > 0 && piece.start - at < LONGEST_LINK && (uint8_t)in->text[at - 1] > ' ' &&
@@ -123,11 +140,12 @@ static const char *spec_of_link(const search *in, span piece) {
     lead[len] = '\0';
     if (len == 0 || lead[len - 1] != '/')
         return ends_mention && fits_any(MENTIONS, lead) ? "discord" : NULL;
-    const char *path = path_of(lead);
+    const char *path = path_of(lead), *domain = path ? domain_of(lead, path) : NULL;
     for (size_t i = 0; path && i < LENGTH_OF(link_rules); i++) {
         const struct link_rule *rule = &link_rules[i];
-        if (rule->hosts ? host_is_listed(rule->hosts, lead, path) && fits_any(rule->paths, path)
-                        : strstr(lead, rule->mark) && fits_any(rule->paths, lead))
+        if (rule->mark
+                ? find_part(lead, rule->mark) && fits_any(rule->paths, lead)
+                : has_domain(rule, domain, (size_t)(path - domain)) && fits_any(rule->paths, path))
             return rule->spec;
     }
     return NULL;
@@ -141,10 +159,12 @@ bool link_is_early_tweet(const sortid_scheme *scheme, u192 bits) {
 }
 
 verdict link_find(search *in, span piece) {
-    if (piece.start != in->word || span_length(piece) > 20 || !may_be_linked(in, piece))
+    if (piece.start != in->word || span_length(piece) > 20 ||
+        !(may_follow_slash(in, piece) || may_end_mention(in, piece)))
         return UNDECIDED;
-    span word = {piece.start, run_end(in, piece.end, 12, is_word_part)};
-    bool is_number = span_length(piece) && run_end(in, piece.start, 20, is_digit) == piece.end;
+    span word = {piece.start,
+                 run_end(in, piece.end, 12 - least(span_length(piece), 12), is_word_part)};
+    bool is_number = span_length(piece) && word_digits_end(in, piece.start, 20) == piece.end;
     if (!is_number && span_length(piece) != 13 && (span_length(word) < 9 || span_length(word) > 11))
         return UNDECIDED;
     /* A short number can only be an early tweet, after status/ or statuses/. */

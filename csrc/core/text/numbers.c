@@ -137,8 +137,10 @@ static bool read_under_scheme(search *in, const number *found) {
     const sortid_scheme *scheme = in->scheme;
     u192 bits;
     in->out->count = 0;
-    if (!scheme->decode(scheme->digits, found->text, found->len, 0, &bits) ||
-        u192_any(u192_without(bits, scheme->all)))
+    /* A fresh copy is slow to read. */
+    const char *text = found->is_grouped ? found->text : in->text + found->where.start;
+    if (!scheme->decode(scheme->digits, text, found->len, 0, &bits) || bits.middle || bits.top ||
+        (bits.low & ~scheme->all.low))
         return false;
     search_keep_one(in, scheme, bits);
     return given_scheme_is_likely(in);
@@ -170,7 +172,9 @@ verdict number_find(search *in, span piece) {
         DECIDE(damage_find_split(in, found.where));
     /* No clock or amount has twenty digits, so marking a log need not read such a number's key. */
     bool needs_key = !wants_only_dated(in) || found.len < LONGEST_NUMBER;
-    label key = needs_key ? label_before(in, found.where.start) : (label){LABEL_ID, ""};
+    label key = {LABEL_ID, ""};
+    if (needs_key)
+        label_before(in, found.where.start, &key);
     bool is_time = key.kind == LABEL_TIME && (!scheme || is_clock_reading(&found));
     if (is_time || key.kind == LABEL_HASH || key.kind == LABEL_AMOUNT)
         return NOT_AN_ID;

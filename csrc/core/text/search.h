@@ -156,8 +156,13 @@ typedef struct label {
     char name[40]; /* in lower case */
 } label;
 
-INTERNAL label label_before(const search *in, size_t start);
+/* Gives the kind too. */
+INTERNAL label_kind label_before(const search *in, size_t start, label *out);
+/* The last letter of that label for 1, and so on back. A colour code hides them, and ends in m. */
+INTERNAL char label_glance(const search *in, size_t start, size_t back);
 INTERNAL bool label_ends_in(const label *key, const char *end);
+/* The byte that two hex digits spell, or -1. */
+INTERNAL int hex_pair(const search *in, size_t at);
 /* How much of the word at `at` is the end of an escape: the n of \n, or the 2F of %2F. */
 INTERNAL size_t escape_tail(const search *in, size_t at);
 /* Where a prefix such as "order_" before `start` begins, or `start`. */

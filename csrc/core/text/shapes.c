@@ -123,17 +123,24 @@ static verdict find_token(search *in, span where) {
     const char *text = in->text + where.start;
     const sortid_match *first = in->out->readings;
     text_shape shape = shape_of(text, span_length(where));
-    if (!(in->out->count = identify_shaped(text, &shape, in->now, in->out->readings)))
+    if (!(in->out->count =
+              identify_shaped(text, &shape, in->now, wants_only_dated(in), in->out->readings)))
         return UNDECIDED;
     bool convincing = is_convincing(in, where, &shape), has_both_cases = shape.lower && shape.upper;
     if (convincing && first->scheme->info.bits == 128)
         return search_take(in, where, true);
     if (where.start == in->meant.start && where.end == in->meant.end)
         return search_take(in, where, first->distinctive);
-    label key = label_before(in, where.start);
     company around = has_both_cases ? company_of(in, where) : COMPANY_PLAIN;
-    if (around == COMPANY_BASE64 ||
-        (key.kind == LABEL_HASH && (!convincing || is_all_hex(in, where))))
+    if (around == COMPANY_BASE64)
+        return UNDECIDED;
+    /* The commonest keys need not be read whole. */
+    if (TAKES_SHORTCUTS && convincing && label_glance(in, where.start, 1) == 'd' &&
+        label_glance(in, where.start, 2) == 'i' && !is_all_hex(in, where))
+        return search_take(in, where, around == COMPANY_PLAIN);
+    label key;
+    label_before(in, where.start, &key);
+    if (key.kind == LABEL_HASH && (!convincing || is_all_hex(in, where)))
         return UNDECIDED;
     /* A trace_id that is not hex is the program's own kind of id. */
     if (convincing)

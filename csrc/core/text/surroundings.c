@@ -20,12 +20,34 @@
     "traceparent spanid hmac nonce salt secret token password apikey "
 #define AMOUNT_WORDS                                                                               \
     " limit max min size bytes count total amount offset seed card pan iban phone tracking "
+/* The rest of those that kind_of_name knows. */
+#define OTHER_WORDS " trace span commit md api at "
 
 static bool is_listed(const char *list, const char *word, size_t len) {
     char spaced[sizeof(label){0}.name + 2] = " ";
     memcpy(spaced + 1, word, len);
     spaced[len + 1] = ' ';
     return strstr(list, spaced) != NULL;
+}
+
+HOT uint64_t marks_of_word(const char *word, size_t len) {
+    return UINT64_C(1) << ((uint8_t)word[len / 2] + len) % 32 |
+           UINT64_C(1) << (32 + (uint8_t)word[len - 1] % 32);
+}
+
+/* Searching the lists is slow. So each initial gathers the marks of its words on first use. */
+static bool may_be_known(const char *word, size_t len) {
+    static const char every[] = ID_WORDS TIME_WORDS UNIT_WORDS HASH_WORDS AMOUNT_WORDS OTHER_WORDS;
+    static _Atomic uint64_t by_initial[26];
+    _Atomic uint64_t *slot = &by_initial[word[0] - 'a'];
+    uint64_t marks = atomic_load_explicit(slot, memory_order_relaxed);
+    if (RARELY(!marks)) {
+        marks = UINT64_C(1) << 32; /* no letter has this one */
+        for (const char *at = every; (at = strchr(at + 1, word[0]));)
+            marks |= at[-1] == ' ' ? marks_of_word(at, strcspn(at, " ")) : 0;
+        atomic_store_explicit(slot, marks, memory_order_relaxed);
+    }
+    return !(marks_of_word(word, len) & ~marks);
 }
 
 HOT bool is_word(const char *word, size_t len, const char *known) {
@@ -54,7 +76,10 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
         const char *word = lower + start;
         size_t size = end - start;
         bool is_last = words++ == 0;
-        if (is_last && (is_word(word, size, "id") || is_listed(ID_WORDS, word, size)))
+        if (TAKES_SHORTCUTS && !may_be_known(word, size)) {
+            if (kind == LABEL_ID)
+                return kind;
+        } else if (is_last && (is_word(word, size, "id") || is_listed(ID_WORDS, word, size)))
             kind = LABEL_ID;
         else if (has_hashes_for_ids(word, size) ||
                  (kind != LABEL_ID &&
@@ -64,8 +89,8 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
         else if (kind == LABEL_ID)
             return kind;
         else if (is_listed(TIME_WORDS, word, size) ||
-                 (is_last && (is_listed(UNIT_WORDS, word, size) ||
-                              (start > 0 && is_listed(" at ", word, size)))))
+                 (is_last &&
+                  (is_listed(UNIT_WORDS, word, size) || (start > 0 && is_word(word, size, "at")))))
             return LABEL_TIME;
         else if (is_listed(AMOUNT_WORDS, word, size))
             return LABEL_AMOUNT;
@@ -74,10 +99,15 @@ static label_kind kind_of_name(const char *text, const char *lower, size_t len) 
     return kind;
 }
 
+HOT size_t gap_before(const search *in, size_t value) {
+    size_t start = value;
+    while (value - start < LONGEST_GAP && byte_is(byte_at(in, start - 1), BYTE_PARTS_LABEL))
+        start--;
+    return start;
+}
+
 HOT span word_before(const search *in, size_t value) {
-    size_t end = value;
-    while (value - end < LONGEST_GAP && byte_is(byte_at(in, end - 1), BYTE_PARTS_LABEL))
-        end--;
+    size_t end = gap_before(in, value);
     return (span){end - word_length_before(in, end, LONGEST_LABEL), end};
 }
 
@@ -122,22 +152,26 @@ static bool follows_text(const search *in, size_t at, const char *text) {
     return at >= len && memcmp(in->text + at - len, text, len) == 0;
 }
 
-label label_before(const search *in, size_t start) {
-    label found, outer;
-    span word = read_label(in, start, &found);
-    if (found.kind != LABEL_OTHER)
-        return found;
+label_kind label_before(const search *in, size_t start, label *out) {
+    span word = read_label(in, start, out);
+    if (out->kind != LABEL_OTHER)
+        return out->kind;
     bool has_dollar = follows_text(in, word.start, "$");
     if (span_length(word) == 0) {
         /* The mark of a weak ETag, or the subtype in MongoDB's BinData(4, …). */
         if (follows_text(in, word.end, "W/") || follows_text(in, word.end, "(4,"))
-            read_label(in, word.end - 2, &found);
+            read_label(in, word.end - 2, out);
     } else if (has_dollar || byte_at(in, word.end) == '(') {
         /* A wrapper, such as Long(…) or {"$numberLong": …}, has a label of its own. */
+        label outer;
         read_label(in, word.start - has_dollar, &outer);
-        found.kind = outer.kind;
+        out->kind = outer.kind;
     }
-    return found;
+    return out->kind;
+}
+
+char label_glance(const search *in, size_t start, size_t back) {
+    return to_lower(byte_at(in, gap_before(in, start) - back));
 }
 
 bool label_ends_in(const label *key, const char *end) {
@@ -145,7 +179,7 @@ bool label_ends_in(const label *key, const char *end) {
     return len >= end_len && same_text(key->name + len - end_len, end);
 }
 
-static int hex_pair(const search *in, size_t at) {
+int hex_pair(const search *in, size_t at) {
     int value = 0;
     for (size_t i = at; i < at + 2; i++) {
         char c = byte_at(in, i);
@@ -238,16 +272,19 @@ bool stands_alone(const search *in, span where) {
 
 /* Counts the bytes beside an id that look random, and moves `*at` past all that base 64 could hold.
  * Another KSUID does not count. */
-static size_t noise_beside(const search *in, size_t *at, size_t step, size_t id_len) {
+HOT size_t noise_beside(const search *in, size_t *at, size_t step, size_t id_len) {
     size_t noise = 0;
-    for (size_t seen = 0; seen < BASE64_REACH && is_one_of(byte_at(in, *at), "+/-_");) {
+    for (size_t seen = 0; seen < BASE64_REACH && byte_is(byte_at(in, *at), BYTE_JOINS_BASE64);) {
         bool after_plus = in->text[*at] == '+';
+        bool has_upper = false;
         size_t len = 0;
-        for (*at += step; len < BASE64_REACH && is_alphanumeric(byte_at(in, *at)); *at += step)
+        for (*at += step; len < BASE64_REACH && is_alphanumeric(byte_at(in, *at)); *at += step) {
+            has_upper |= is_upper(in->text[*at]);
             len++;
+        }
         seen += len + 1;
         const char *piece = in->text + (step == 1 ? *at - len : *at + 1);
-        if (len == id_len && piece[0] <= '3')
+        if (!(has_upper || after_plus) || (len == id_len && piece[0] <= '3'))
             continue;
         text_shape shape = shape_of(piece, len);
         if ((shape.lower && shape.upper && shape.changes * 4 >= len &&
@@ -263,7 +300,7 @@ company company_of(const search *in, span where) {
     size_t noise = noise_beside(in, &before, SIZE_MAX, len) + noise_beside(in, &after, 1, len);
     /* Padding, unlike the sign in key=value, has nothing after it. */
     if (noise >= 10 || (byte_at(in, after) == '=' && !is_word_part(byte_at(in, after + 1))) ||
-        (after - before - 1 > len && label_before(in, before + 1).kind == LABEL_HASH))
+        (after - before - 1 > len && label_before(in, before + 1, &(label){0}) == LABEL_HASH))
         return COMPANY_BASE64;
     return noise >= 4 ? COMPANY_DOUBTFUL : COMPANY_PLAIN;
 }

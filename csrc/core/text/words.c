@@ -35,13 +35,18 @@ HOT uint64_t word_parts_at(const char *text, size_t len, size_t at) {
     return at < len ? word_parts_128(text + len - 16) >> (at + 16 - len) : 0;
 }
 
-static size_t next_long_word_128(const search *in, size_t at, size_t stop) {
+HOT uint64_t parts_of_32_bytes(const char *text, size_t len, size_t at) {
+    return word_parts_at(text, len, at) | word_parts_at(text, len, at + 16) << 16;
+}
+
+HOT size_t next_long_word_by(const search *in, size_t at, size_t stop,
+                             uint64_t (*parts_at)(const char *, size_t, size_t)) {
     const char *text = in->text;
     const size_t len = in->len;
     /* Bit 0 is for the byte before `at`. */
-    uint64_t parts = word_parts_at(text, len, at) << 1 | word_parts_at(text, len, at + 16) << 17;
+    uint64_t parts = parts_at(text, len, at) << 1;
     for (; at < stop; at += 32) {
-        uint64_t next = word_parts_at(text, len, at + 32) | word_parts_at(text, len, at + 48) << 16;
+        uint64_t next = parts_at(text, len, at + 32);
         uint64_t ahead = parts >> 1 | next << 32;
         uint64_t twos = ahead & ahead >> 1, fours = twos & twos >> 2;
         uint32_t starts = (uint32_t)(fours & fours >> 4 & twos >> 8 & ~parts);
@@ -54,10 +59,30 @@ static size_t next_long_word_128(const search *in, size_t at, size_t stop) {
     }
     return stop;
 }
+
+NOT_INLINED size_t next_long_word_128(const search *in, size_t at, size_t stop) {
+    return next_long_word_by(in, at, stop, parts_of_32_bytes);
+}
+#endif
+
+#ifdef HAS_AVX2
+/* In a text of at least 32 bytes. */
+AVX2 HOT uint64_t parts_of_32_bytes_avx2(const char *text, size_t len, size_t at) {
+    size_t from = (size_t)least(at, len - 32);
+    return at < len ? word_parts_256(text + from) >> (at - from) : 0;
+}
+
+AVX2 static size_t next_long_word_avx2(const search *in, size_t at, size_t stop) {
+    return next_long_word_by(in, at, stop, parts_of_32_bytes_avx2);
+}
 #endif
 
 /* The start of the next word that may hold a time, or `stop` if none starts before that. */
 static size_t next_long_word(const search *in, size_t at, size_t stop) {
+#ifdef HAS_AVX2
+    if (in->len >= 32 && vector_best_level() >= LEVEL_AVX2)
+        return next_long_word_avx2(in, at, stop);
+#endif
 #ifdef HAS_BYTE_MASKS
     if (in->len >= 16)
         return next_long_word_128(in, at, stop);

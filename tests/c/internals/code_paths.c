@@ -105,10 +105,40 @@ START_TEST(key_streams_agree) {
 }
 END_TEST
 
+static size_t long_word_by_single_steps(const search *in, size_t at) {
+    for (; at < in->len; at++) {
+        size_t len = run_end(in, at, SIZE_MAX, is_word_part) - at;
+        if (len >= SHORTEST_DATED && may_hold_a_time(in, at, len))
+            return at;
+        at += len;
+    }
+    return in->len;
+}
+
+/* Words of many lengths, with any byte between them. */
+START_TEST(word_scans_agree) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        size_t len = 16 + draw(&seed) % 120;
+        char *text = malloc(len);
+        for (size_t i = 0; i < len; i++)
+            text[i] = draw(&seed) % 8 ? 'a' : (char)draw(&seed);
+        const search in = {.text = text, .len = len};
+        size_t from = draw(&seed) % len, expected = long_word_by_single_steps(&in, from);
+        EXPECT(next_long_word(&in, from, len) == expected, "round %d", round);
+#ifdef HAS_BYTE_MASKS
+        EXPECT(next_long_word_128(&in, from, len) == expected, "round %d at 128 bits", round);
+#endif
+        free(text);
+    }
+}
+END_TEST
+
 static void add_code_path_tests(Suite *suite) {
     TCase *tests = add_case(suite, "code paths");
     tcase_add_test(tests, the_best_level_is_chosen);
     tcase_add_loop_test(tests, encoders_agree, 0, LENGTH(vector_codecs));
     tcase_add_loop_test(tests, decoders_agree, 0, LENGTH(vector_codecs));
     tcase_add_test(tests, key_streams_agree);
+    tcase_add_test(tests, word_scans_agree);
 }
