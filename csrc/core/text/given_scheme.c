@@ -88,6 +88,8 @@ verdict given_scheme_find(search *in, span piece) {
     }
     bool may_have_prefix = info->prefix_width || scheme->codec == &typeid_codec;
     DECIDE(find_body(in, (span){start, start + width}, may_have_prefix));
+    if (scheme->codec == &ulid_codec && !may_have_prefix)
+        DECIDE(shape_find_glued_ulid(in, piece));
     if (scheme->codec == &uuid_codec && span_length(piece) == 32)
         DECIDE(find_body(in, piece, may_have_prefix));
     if (may_have_prefix && (scheme->options_given & OPTION_ACCEPT) && span_length(piece) == 8)

@@ -4,6 +4,7 @@
 #include "../format/layout.h"
 
 #define PUSHID_WIDTH 20
+#define LONGEST_GLUED 32 /* letters that run into a ULID */
 
 bool shape_is_wordy(const char *text, size_t len) {
 #ifdef HAS_BYTE_MASKS
@@ -180,6 +181,24 @@ static verdict find_word(search *in, size_t start) {
     return span_length(word) == 21 || span_length(word) == 22 ? find_token(in, word) : UNDECIDED;
 }
 
+/* The change of case shows where it lies. In ORD01…, the capitals could be part of a longer code.
+ */
+verdict shape_find_glued_ulid(search *in, span piece) {
+    /* A single letter more is likelier a slip. */
+    if (span_length(piece) < ULID_WIDTH + 2)
+        return UNDECIDED;
+    size_t start = run_end(in, piece.start, LONGEST_GLUED, is_letter);
+    span ulid = {start, start + ULID_WIDTH};
+    const sortid_match *first = in->out->readings;
+    if (ulid.end > piece.end || run_end(in, ulid.end, LONGEST_GLUED, is_lower) != piece.end ||
+        shape_of(in->text + start, ULID_WIDTH).lower || is_all_hex(in, ulid) ||
+        !identify_span(in, ulid) || !first->distinctive)
+        return UNDECIDED;
+    if (in->scheme)
+        search_keep_one(in, in->scheme, id_load(first->scheme, &first->id));
+    return search_take(in, ulid, start == piece.start || is_lower(in->text[start - 1]));
+}
+
 verdict shape_find(search *in, span piece) {
     size_t len = span_length(piece);
     if (byte_at(in, piece.end) == '-')
@@ -188,6 +207,7 @@ verdict shape_find(search *in, span piece) {
         DECIDE(find_word(in, piece.start));
     if (len == ULID_WIDTH)
         DECIDE(find_typeid(in, piece));
+    DECIDE(shape_find_glued_ulid(in, piece));
     if (len != 13 && (len < 20 || len > 27))
         return UNDECIDED;
     /* Digits alone are a number, and the end of an X-Ray id is no ObjectId. */
