@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import DISCORD, DISCORD_TIME, ULID, ULID_TIME, UUID7, UUID7_TIME, ok
+from support import DISCORD, DISCORD_TIME, ULID, ULID_TIME, UUID7, UUID7_TIME, ok, run
 
 # ^ is where the time belongs.
 LINKS = [
@@ -26,6 +26,14 @@ LINKS = [
     '<meta content="https://a.example/ID/x">^',
     'level=info url="https://a.example/ID/x"^ a->b',
     "<@ID>^ <@&ID>^ <#ID>^ <:name:ID>^ <ID^> @ID^",
+    "api.a.example:8443/orders/ID/x^ localhost:3000/ID/x^ 10.0.0.1/ID/x^ a.example?id=ID&x=1^",
+    "job:12/ID^/x v1.2/ID^/x why?ID^",
+    '<img src=/o/ID.png>^ <img srcset="/a/ID.png 2x, /b/ID.png 3x">^^',
+    "[a](https://a.example/ID (title))^",
+    "url(https://a.example/ID.png)^ url('/ID.png')^",
+    "\x1b]8;;https://a.example/ID\x07^text \x1b]8;;https://a.example/ID\x1b\\^text",
+    "[INFO]: https://a.example/ID^ failed",
+    "shop[1]: https://a.example/ID^",
     "https://a.example/x ID^ /orders/ID^/items logs/app.d/ID^/x",
 ]
 
@@ -63,6 +71,23 @@ def test_a_value_that_is_a_link_does_not_change():
     link = f"https://a.example/{ULID}/{UUID7}?x"
     marked = json.loads(ok("annotate", stdin=json.dumps({"u": link, "all": [link]})).out)
     assert marked == {"u": link, "u_time": UUID7_TIME, "all": [link], "all_time": [UUID7_TIME]}
+
+
+def test_so_does_a_relative_link_under_a_name_for_links():
+    value = {"href": f"/orders/{ULID}/x", "path": f"/orders/{ULID}"}
+    assert json.loads(ok("annotate", stdin=json.dumps(value)).out) == {
+        "href": value["href"],
+        "href_time": ULID_TIME,
+        "path": f"/orders/{ULID} [{ULID_TIME}]",
+    }
+
+
+@pytest.mark.parametrize("line", ["[1]: https://a.example/ID", '[a b]: <https://a.example/ID> "c"'])
+def test_a_definition_in_markdown_is_copied_with_a_warning(line):
+    text = "first\n" + line.replace("ID", ULID)
+    result = run("annotate", stdin=text)
+    assert (result.status, result.out) == (0, text)
+    assert "line 2: an id is copied without its time" in result.err
 
 
 def test_json_right_after_a_link_is_not_part_of_it():

@@ -59,6 +59,10 @@ static void copy_plain_line(cli_json *json, cli_input *input, size_t ending) {
     const char *copied = line.start;
     for (cli_dated_id id; cli_next_id(&search, &id);) {
         const char *place = cli_after_any_link(&links, id.start, id.end);
+        if (cli_is_in_link_definition(&links, id.start)) {
+            cli_json_leave_unmarked(json);
+            continue;
+        }
         cli_write(copied, (size_t)(place - copied));
         cli_print_time(" [", id.time, "]");
         copied = place;
@@ -70,7 +74,6 @@ static void copy_plain_line(cli_json *json, cli_input *input, size_t ending) {
 /* Shortens json->text to the piece that was copied. False if the marking has to end here. */
 static bool copy_json_line(cli_json *json, cli_input *input, bool is_cut, size_t ending) {
     bool was_in_json = json->level != NULL;
-    json->line = input->line;
     size_t len = cli_json_walk(json, is_cut);
     if (is_cut && len == 0 && !json->obstacle) {
         if (!was_in_json && !json->level && !starts_like_json(json->text))
@@ -109,6 +112,7 @@ static bool is_plain_line(log_copy *copy, cli_text line) {
 static bool copy_line(log_copy *copy, bool is_cut, size_t ending) {
     cli_json *json = &copy->json;
     cli_input *input = copy->input;
+    json->line = input->line;
     if (!json->level && !json->edits.held.len && !is_cut && is_plain_line(copy, json->text))
         copy_plain_line(json, input, ending);
     else if (!copy_json_line(json, input, is_cut, ending))

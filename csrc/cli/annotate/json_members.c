@@ -40,8 +40,8 @@ void cli_json_mark(cli_json *json, const char *at, sortid_time time) {
 
 void cli_json_leave_unmarked(cli_json *json) {
     if (json->unmarked++ == 0)
-        cli_warn("line %" PRIu64 ": an id is copied without its time, which has no safe place in "
-                 "this JSON",
+        cli_warn("line %" PRIu64
+                 ": an id is copied without its time, which has no safe place there",
                  json->line);
 }
 

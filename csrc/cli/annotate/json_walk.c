@@ -102,6 +102,13 @@ static bool is_in_escaped_json(const cli_dated_id *id, cli_text text, bool may_h
            cli_is_one_of(*next, ",]\\");
 }
 
+/* As in {"href": "/orders/…"}. */
+static bool is_relative_link(const cli_json *json, cli_text text) {
+    return json->name.len &&
+           cli_names_a_link((cli_text){json->name.start + 1, json->name.len - 2}) &&
+           memchr(text.start, '/', text.len) && !memchr(text.start, ' ', text.len);
+}
+
 /* Marks the ids within a string. True if it stands for one id instead: it is that id, or a link,
  * whose last id is what it leads to. */
 static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
@@ -111,11 +118,12 @@ static bool read_string(json_walk *walk, cli_text text, sortid_time *time) {
     cli_links links = cli_links_in(text);
     bool is_id = false;
     bool has_json = !is_all_of(&walk->id, text) && holds_json(text);
+    bool is_link = is_relative_link(json, text);
     for (; has_id_before(walk, cli_end(text)); pass_id(walk)) {
         bool is_whole = is_all_of(&walk->id, text) || is_prefixed_ulid(walk, text);
         const char *place =
             is_whole ? walk->id.end : cli_after_any_link(&links, walk->id.start, walk->id.end);
-        if ((is_whole && json->objects) || links.url.len == text.len) {
+        if ((is_whole && json->objects) || is_link || links.url.len == text.len) {
             is_id = true;
             *time = walk->id.time;
             if (meaning.rule == CLI_JSON_OPEN && json->objects)
@@ -233,11 +241,12 @@ static const char *walk_text(json_walk *walk, const char *at) {
         walk->has_prefix = true;
     }
     for (; walk->has_id && walk->id.start < opening; pass_id(walk)) {
-        if (is_in_escaped_json(&walk->id, json->text, false))
+        const char *place = cli_after_any_link(&walk->links, walk->id.start, walk->id.end);
+        if (is_in_escaped_json(&walk->id, json->text, false) ||
+            cli_is_in_link_definition(&walk->links, walk->id.start))
             cli_json_leave_unmarked(json);
         else
-            cli_json_mark(json, cli_after_any_link(&walk->links, walk->id.start, walk->id.end),
-                          walk->id.time);
+            cli_json_mark(json, place, walk->id.time);
     }
     if (opening == walk->end)
         return opening;

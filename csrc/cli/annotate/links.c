@@ -1,9 +1,10 @@
-/* Knows bare URLs, Markdown links, <URL> and attributes, also as a JSON string escapes them. */
+/* Knows bare URLs and the markup of Markdown, HTML, CSS and terminals, also as JSON escapes them.
+ */
 #include "links.h"
 
 #include "json_scan.h"
 
-enum { NOT_ASCII = 0x7f };
+enum { NOT_ASCII = 0x7f, LONGEST_LABEL = 1000 };
 
 static char take_escape(const char **at, const char *end) {
     int32_t code = cli_json_code_unit(*at, end);
@@ -121,20 +122,49 @@ static const char *find_markdown_end(const cli_links *links) {
     takes(&at, end, '>');
     if (takes(&at, end, ' ')) {
         char quote = take_unescaped(&at, end);
-        if (!is_quote(quote) || !takes_up_to(&at, end, quote))
+        if (!(is_quote(quote) || quote == '(') ||
+            !takes_up_to(&at, end, quote == '(' ? ')' : quote))
             return NULL;
     }
     return takes(&at, end, ')') ? at : NULL;
+}
+
+/* Just after the BEL or ESC \ that ends the address of a terminal's link, or NULL. */
+static const char *find_terminal_end(const cli_links *links) {
+    const char *at = cli_end(links->url), *end = cli_end(links->text);
+    if (takes(&at, end, '\a'))
+        return at;
+    const char *escape = at;
+    if (!takes(&at, end, '\x1b') || at == end || *at != '\\')
+        return NULL;
+    /* Where the ESC is escaped, so is the backslash. */
+    size_t backslash = at - escape > 1 ? 2 : 1;
+    return (size_t)(end - at) >= backslash && at[backslash - 1] == '\\' ? at + backslash : NULL;
+}
+
+static const char *find_css_end(const cli_links *links, char opener) {
+    const char *at = cli_end(links->url), *end = cli_end(links->text);
+    return (opener == '(' || takes(&at, end, opener)) && takes(&at, end, ')') ? at : NULL;
+}
+
+/* Whether the parenthesis at `at` is that of CSS's url(…). */
+static bool follows_url(const cli_links *links, const char *at) {
+    return at - links->text.start >= 3 && cli_is_word(cli_between(at - 3, at), "url");
 }
 
 /* The end of the link whose address begins at `start`, with the markup around it. */
 static const char *scan_link(cli_links *links, const char *start) {
     const char *before = start, *after = NULL;
     char opener = take_previous(&before, links->text.start);
-    const char *trimmed = scan_url(links, start, opener);
+    const char *trimmed = scan_url(links, start, opener), *opening = before;
     char outer = take_previous(&before, links->text.start);
     if ((opener == '(' && outer == ']') || (opener == '<' && outer == '('))
         after = find_markdown_end(links);
+    else if (opener == ';')
+        after = find_terminal_end(links);
+    else if (opener == '(' ? follows_url(links, opening)
+                           : outer == '(' && follows_url(links, before))
+        after = find_css_end(links, opener);
     if (!after && (opener == '<' || opener == '='))
         after = find_tag_end(links, cli_end(links->url));
     if (is_quote(opener) && outer == '=' && !(after = find_tag_end(links, before))) {
@@ -148,6 +178,19 @@ const char *cli_after_any_mention(cli_text text, const char *start, const char *
     if (cli_is_one_of(take_previous(&start, text.start), "@!&#:"))
         takes(&end, cli_end(text), '>');
     return end;
+}
+
+bool cli_is_in_link_definition(const cli_links *links, const char *at) {
+    const char *start = links->text.start, *url = links->url.start, *end = cli_end(links->text);
+    if (*start != '[' || at < url || at >= cli_end(links->url) || url - start > LONGEST_LABEL)
+        return false;
+    const char *colon = url - (url[-1] == '<'), *rest = cli_end(links->url);
+    while (colon[-1] == ' ')
+        colon--;
+    rest += rest < end && *rest == '>';
+    rest += rest < end && *rest == ' ';
+    return colon[-1] == ':' && cli_find_byte(start, colon, ']') == colon - 2 &&
+           (rest == end || cli_is_one_of(*rest, "\"'("));
 }
 
 /* ---- Where a link starts ---- */
@@ -164,14 +207,31 @@ static const char *skip_back(const char *end, const char *start, const char *oth
     return at;
 }
 
-/* The start of a host such as x.com that ends at `slash`, or NULL. */
-static const char *find_host(const cli_links *links, const char *slash) {
-    const char *domain = slash, *start = links->text.start;
-    while (domain > start && domain[-1] >= 'a' && domain[-1] <= 'z')
+static bool is_host(cli_text name) {
+    const char *end = cli_end(name), *domain = end;
+    while (domain > name.start && domain[-1] >= 'a' && domain[-1] <= 'z')
         domain--;
-    if (slash - domain < 2 || domain - start < 2 || domain[-1] != '.')
+    if (end - domain >= 2)
+        return domain > name.start ? domain[-1] == '.' : cli_is_word(name, "localhost");
+    size_t points = 0;
+    for (const char *at = name.start; at < end; at++) {
+        if (*at != '.' && !cli_is_digit(*at))
+            return false;
+        points += *at == '.';
+    }
+    return points == 3;
+}
+
+/* The start of a host such as x.com or 10.0.0.1:80 that ends at `end`, or NULL. */
+static const char *find_host(const cli_links *links, const char *end) {
+    const char *port = end, *start = links->text.start;
+    while (port > start && cli_is_digit(port[-1]))
+        port--;
+    if (port < end && port > start && port[-1] == ':')
+        end = port - 1;
+    const char *host = skip_back(end, start, ".-");
+    if (!is_host(cli_between(host, end)))
         return NULL;
-    const char *host = skip_back(domain, start, ".-");
     const char *before = host;
     char nearest = take_previous(&before, start);
     if (nearest == '/' && take_previous(&before, start) == '/')
@@ -179,12 +239,20 @@ static const char *find_host(const cli_links *links, const char *slash) {
     return *host != '.' && (host == start || !cli_is_one_of(host[-1], "/_")) ? host : NULL;
 }
 
+bool cli_names_a_link(cli_text name) {
+    static const char *const names[] = {"href", "src", "srcset", "action", "url", "uri", "link"};
+    for (size_t i = 0; i < CLI_COUNT(names); i++)
+        if (cli_is_word(name, names[i]))
+            return true;
+    return false;
+}
+
 /* Takes a character. If that gives a link away, returns where the address starts. */
 static const char *take_link_sign(const cli_links *links, const char **at) {
     const char *sign = *at, *start = links->text.start, *end = cli_end(links->text);
     char c = take_unescaped(at, end);
     const char *next = *at;
-    if (c == '/')
+    if (c == '/' || c == '?')
         return find_host(links, sign);
     if (c == ':' && takes(&next, end, '/') && next < end && takes(&next, end, '/'))
         return skip_back(sign, start, "+");
@@ -196,12 +264,15 @@ static const char *take_link_sign(const cli_links *links, const char **at) {
         takes(&next, end, '<');
         return next;
     }
-    if (c != '=')
+    if (c == '(' && follows_url(links, sign)) {
+        const char *quoted = next;
+        return is_quote(take_unescaped(&quoted, end)) ? quoted : next;
+    }
+    if (c != '=' || !cli_names_a_link(cli_between(skip_back(sign, start, "_"), sign)))
         return NULL;
-    cli_text name = cli_between(skip_back(sign, start, "_"), sign);
-    bool links_to =
-        cli_is_word(name, "href") || cli_is_word(name, "src") || cli_is_word(name, "action");
-    return links_to && is_quote(take_unescaped(&next, end)) ? next : NULL;
+    const char *value = next;
+    char first = take_unescaped(&next, end);
+    return is_quote(first) ? next : first == '/' ? value : NULL;
 }
 
 void cli_links_search(cli_links *links, const char *from, const char *to) {

@@ -22,8 +22,8 @@ void cli_links_search(cli_links *links, const char *from, const char *to);
 static inline bool cli_is_in_link(cli_links *links, const char *at) {
     /* A link shows itself by one of these signs, or an escape for it, and most words have none. */
     static const bool is_space_or_sign[256] = {
-        [' '] = true,  ['/'] = true,  ['('] = true, ['"'] = true,
-        ['\''] = true, ['\\'] = true, [':'] = true, ['%'] = true};
+        [' '] = true,  ['/'] = true, ['('] = true, ['"'] = true, ['\''] = true,
+        ['\\'] = true, [':'] = true, ['%'] = true, ['?'] = true};
     if (at < links->after)
         return true;
     const char *from = at;
@@ -38,6 +38,13 @@ static inline bool cli_is_in_link(cli_links *links, const char *at) {
     }
     return at < links->after;
 }
+
+/* Whether the last link holds `at`, and is a line of Markdown such as [1]: URL. No text may follow
+ * that. */
+bool cli_is_in_link_definition(const cli_links *links, const char *at);
+
+/* Whether an attribute or a member of that name holds a link, which may be a relative one. */
+bool cli_names_a_link(cli_text name);
 
 /* Just after the > of a mention such as <@ID> or <:name:ID>, or else `end`. */
 const char *cli_after_any_mention(cli_text text, const char *start, const char *end);

@@ -100,8 +100,7 @@ static verdict find_hex(search *in, span piece) {
         .where = {piece.start + lead, piece.end}, .size = len / 2, .is_marked = lead > 0};
     /* An ObjectId has this length too, and most show at a glance that no label marks them. */
     if (len % 2 || !is_id_size(found.size) ||
-        (TAKES_SHORTCUTS && len == 24 && !lead &&
-         !is_one_of(label_glance(in, piece.start, 1), "xwamk")) ||
+        (len == 24 && !lead && !is_one_of(label_glance(in, piece.start, 1), "xwamk")) ||
         !is_all_hex(in, found.where))
         return UNDECIDED;
     label key;

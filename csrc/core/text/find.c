@@ -50,8 +50,10 @@ bool search_run(search *in) {
         in->now = clock_wall();
     size_t at = in->from;
     /* The rest of a piece is no id of its own, and a hyphen after it is no minus sign. */
-    if (is_alphanumeric(byte_at(in, at - 1)))
-        at = word_piece_end(in, at) + (byte_at(in, at) == '-');
+    if (is_alphanumeric(byte_at(in, at - 1))) {
+        at = word_piece_end(in, at);
+        at += byte_at(in, at) == '-';
+    }
     while ((at = word_next(in, at)) < in->len) {
         in->word = at + escape_tail(in, at);
         while (is_word_part(byte_at(in, at))) {

@@ -17,8 +17,11 @@ static const struct link_rule {
      "*/status/ */statuses/ */statuses/?/ */tweets/ */article/ /i/communities/",
      "snowflake",
      NULL},
-    /* A file's own name. */
-    {{"discordapp.com", "discordapp.net"}, "*attachments/?/?/", NULL, NULL},
+    /* A file's own name, another site's link behind the proxy for images, and help pages. */
+    {{"discord.com", "discordapp.com", "discordapp.net"},
+     "*attachments/?/?/ /external/* /hc/*",
+     NULL,
+     NULL},
     {{"discord.com", "discordapp.com", "discordapp.net"}, "*/", "discord", NULL},
     {{"instagram.com"}, "/share/*", NULL, NULL}, /* codes of another kind */
     {{"instagram.com", "instagr.am"}, "*/p/ */reel/ */reels/ */tv/", SHORTCODE_SPEC, NULL},
@@ -87,9 +90,22 @@ static bool has_domain(const struct link_rule *rule, const char *domain, size_t 
     return false;
 }
 
+static const char *spec_of_address(const char *link) {
+    const char *path = path_of(link), *domain = path ? domain_of(link, path) : NULL;
+    for (size_t i = 0; path && i < LENGTH_OF(link_rules); i++) {
+        const struct link_rule *rule = &link_rules[i];
+        if (rule->mark
+                ? find_part(link, rule->mark) && fits_any(rule->paths, link)
+                : has_domain(rule, domain, (size_t)(path - domain)) && fits_any(rule->paths, path))
+            return rule->spec;
+    }
+    return NULL;
+}
+
 /* Takes one character from `*at`, undoing the escapes of URLs, JSON and HTML. */
 HOT char unescape(const search *in, size_t *at, size_t end) {
-    static const char *const entities[] = {"<&lt;", ">&gt;", "&&amp;", "/&#x2F;", "/\\/", "/\\\\/"};
+    static const char *const entities[] = {"<&lt;",  ">&gt;", "&&amp;", "/&#x2F;", "/\\/",
+                                           "/\\\\/", " \\n",  " \\r",   " \\t"};
     const char *text = in->text + *at;
     size_t left = end - *at, digits = text[0] == '%' ? 1 : 0;
     if (text[0] != '%' && text[0] != '&' && text[0] != '\\')
@@ -140,15 +156,10 @@ static const char *spec_of_link(const search *in, span piece) {
     lead[len] = '\0';
     if (len == 0 || lead[len - 1] != '/')
         return ends_mention && fits_any(MENTIONS, lead) ? "discord" : NULL;
-    const char *path = path_of(lead), *domain = path ? domain_of(lead, path) : NULL;
-    for (size_t i = 0; path && i < LENGTH_OF(link_rules); i++) {
-        const struct link_rule *rule = &link_rules[i];
-        if (rule->mark
-                ? find_part(lead, rule->mark) && fits_any(rule->paths, lead)
-                : has_domain(rule, domain, (size_t)(path - domain)) && fits_any(rule->paths, path))
-            return rule->spec;
-    }
-    return NULL;
+    /* An earlier link, or one that has this in its query, says nothing about it. */
+    while (len > 0 && (is_word_part(lead[len - 1]) || is_one_of(lead[len - 1], "/.:@~%+#!")))
+        len--;
+    return spec_of_address(lead + len);
 }
 
 bool link_is_early_tweet(const sortid_scheme *scheme, u192 bits) {

@@ -141,7 +141,7 @@ INTERNAL verdict number_find(search *in, span piece);
 /* ---- shapes.c ---- */
 
 INTERNAL verdict shape_find(search *in, span piece);
-/* A ULID in capitals, with letters before or after it. Any scheme must be one of plain ULIDs. */
+/* A ULID in capitals, at the end of a longer piece. Any scheme must be one of plain ULIDs. */
 INTERNAL verdict shape_find_glued_ulid(search *in, span piece);
 /* Whether mixed-case text reads like a name in camel case, more than like random letters. */
 INTERNAL bool shape_is_wordy(const char *text, size_t len);

@@ -4,7 +4,7 @@
 #include "../format/layout.h"
 
 #define PUSHID_WIDTH 20
-#define LONGEST_GLUED 32 /* letters that run into a ULID */
+#define LONGEST_GLUED 32 /* word that runs into a ULID */
 
 bool shape_is_wordy(const char *text, size_t len) {
 #ifdef HAS_BYTE_MASKS
@@ -136,7 +136,7 @@ static verdict find_token(search *in, span where) {
     if (around == COMPANY_BASE64)
         return UNDECIDED;
     /* The commonest keys need not be read whole. */
-    if (TAKES_SHORTCUTS && convincing && label_glance(in, where.start, 1) == 'd' &&
+    if (convincing && label_glance(in, where.start, 1) == 'd' &&
         label_glance(in, where.start, 2) == 'i' && !is_all_hex(in, where))
         return search_take(in, where, around == COMPANY_PLAIN);
     label key;
@@ -181,22 +181,19 @@ static verdict find_word(search *in, size_t start) {
     return span_length(word) == 21 || span_length(word) == 22 ? find_token(in, word) : UNDECIDED;
 }
 
-/* The change of case shows where it lies. In ORD01…, the capitals could be part of a longer code.
- */
+/* The change of case shows where it starts. In ORD01…, the capitals could be part of a longer code,
+ * and a single letter is likelier a slip. */
 verdict shape_find_glued_ulid(search *in, span piece) {
-    /* A single letter more is likelier a slip. */
-    if (span_length(piece) < ULID_WIDTH + 2)
-        return UNDECIDED;
-    size_t start = run_end(in, piece.start, LONGEST_GLUED, is_letter);
-    span ulid = {start, start + ULID_WIDTH};
+    size_t len = span_length(piece);
+    span ulid = {piece.end - ULID_WIDTH, piece.end};
     const sortid_match *first = in->out->readings;
-    if (ulid.end > piece.end || run_end(in, ulid.end, LONGEST_GLUED, is_lower) != piece.end ||
-        shape_of(in->text + start, ULID_WIDTH).lower || is_all_hex(in, ulid) ||
-        !identify_span(in, ulid) || !first->distinctive)
+    if (len < ULID_WIDTH + 2 || len > ULID_WIDTH + LONGEST_GLUED || in->text[ulid.start] != '0' ||
+        !is_letter(in->text[ulid.start - 1]) || shape_of(in->text + ulid.start, ULID_WIDTH).lower ||
+        is_all_hex(in, ulid) || !identify_span(in, ulid) || !first->distinctive)
         return UNDECIDED;
     if (in->scheme)
         search_keep_one(in, in->scheme, id_load(first->scheme, &first->id));
-    return search_take(in, ulid, start == piece.start || is_lower(in->text[start - 1]));
+    return search_take(in, ulid, is_lower(in->text[ulid.start - 1]));
 }
 
 verdict shape_find(search *in, span piece) {
