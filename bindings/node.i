@@ -20,6 +20,7 @@ using namespace sortid_node;
 %ignore sortid_spec_set;
 %ignore sortid_spec_portable;
 %ignore sortid_column_advice;
+%ignore sortid_constant_digits;
 %ignore sortid_find_one;
 %ignore sortid_swap_bytes;
 %rename("$ignore", %$isconstant) "";

@@ -71,6 +71,10 @@
 %typemap(in, numinputs=0) sortid_column *out (sortid_column column) "$1 = &column;"
 %typemap(argout) sortid_column *out %returns(column_to_dict($1))
 
+%typemap(in, numinputs=0) sortid_constant_digit *out
+        (sortid_constant_digit digits[SORTID_CONSTANT_DIGITS_MAX]) "$1 = digits;"
+%typemap(argout) sortid_constant_digit *out %returns(digits_to_list($1, result))
+
 %typemap(in, numinputs=0) sortid_id *out (sortid_id made) "$1 = &made;"
 %typemap(argout) sortid_id *out %returns(id_new(_global_owner, $1))
 

@@ -56,6 +56,9 @@
 %typemap(out) const sortid_info * "$result = native_info_new($1);"
 %typemap(in, numinputs=0) sortid_column *out (sortid_column column) "$1 = &column;"
 %typemap(argout) sortid_column *out "$result = native_column_new($1);"
+%typemap(in, numinputs=0) sortid_constant_digit *out
+        (sortid_constant_digit digits[SORTID_CONSTANT_DIGITS_MAX]) "$1 = digits;"
+%typemap(argout) sortid_constant_digit *out "$result = native_digits_new($1, result);"
 
 /* ---- Ids ---- */
 

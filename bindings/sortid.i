@@ -37,6 +37,8 @@
 %ignore sortid_lease_check;
 
 /* A handle frees its own scheme, and structs cross as plain values. */
+%ignore sortid_constant_digit;
+%ignore SORTID_CONSTANT_DIGITS_MAX;
 %ignore sortid_scheme_free;
 %rename("$ignore", %$isclass) "";
 

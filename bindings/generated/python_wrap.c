@@ -3223,33 +3223,34 @@ SWIG_Python_NonDynamicSetAttr(PyObject *obj, PyObject *name, PyObject *value) {
 #define SWIGTYPE_p_sortid_cell swig_types[7]
 #define SWIGTYPE_p_sortid_column swig_types[8]
 #define SWIGTYPE_p_sortid_column_fault swig_types[9]
-#define SWIGTYPE_p_sortid_error swig_types[10]
-#define SWIGTYPE_p_sortid_field swig_types[11]
-#define SWIGTYPE_p_sortid_form swig_types[12]
-#define SWIGTYPE_p_sortid_found swig_types[13]
-#define SWIGTYPE_p_sortid_id swig_types[14]
-#define SWIGTYPE_p_sortid_info swig_types[15]
-#define SWIGTYPE_p_sortid_lease swig_types[16]
-#define SWIGTYPE_p_sortid_lease_status swig_types[17]
-#define SWIGTYPE_p_sortid_lease_step swig_types[18]
-#define SWIGTYPE_p_sortid_lease_task swig_types[19]
-#define SWIGTYPE_p_sortid_match swig_types[20]
-#define SWIGTYPE_p_sortid_notation swig_types[21]
-#define SWIGTYPE_p_sortid_option swig_types[22]
-#define SWIGTYPE_p_sortid_output swig_types[23]
-#define SWIGTYPE_p_sortid_role swig_types[24]
-#define SWIGTYPE_p_sortid_scheme swig_types[25]
-#define SWIGTYPE_p_sortid_setting swig_types[26]
-#define SWIGTYPE_p_sortid_state swig_types[27]
-#define SWIGTYPE_p_sortid_state_kind swig_types[28]
-#define SWIGTYPE_p_sortid_status swig_types[29]
-#define SWIGTYPE_p_sortid_store swig_types[30]
-#define SWIGTYPE_p_unsigned_char swig_types[31]
-#define SWIGTYPE_p_unsigned_int swig_types[32]
-#define SWIGTYPE_p_unsigned_long_long swig_types[33]
-#define SWIGTYPE_p_unsigned_short swig_types[34]
-static swig_type_info *swig_types[36];
-static swig_module_info swig_module = {swig_types, 35, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_constant_digit swig_types[10]
+#define SWIGTYPE_p_sortid_error swig_types[11]
+#define SWIGTYPE_p_sortid_field swig_types[12]
+#define SWIGTYPE_p_sortid_form swig_types[13]
+#define SWIGTYPE_p_sortid_found swig_types[14]
+#define SWIGTYPE_p_sortid_id swig_types[15]
+#define SWIGTYPE_p_sortid_info swig_types[16]
+#define SWIGTYPE_p_sortid_lease swig_types[17]
+#define SWIGTYPE_p_sortid_lease_status swig_types[18]
+#define SWIGTYPE_p_sortid_lease_step swig_types[19]
+#define SWIGTYPE_p_sortid_lease_task swig_types[20]
+#define SWIGTYPE_p_sortid_match swig_types[21]
+#define SWIGTYPE_p_sortid_notation swig_types[22]
+#define SWIGTYPE_p_sortid_option swig_types[23]
+#define SWIGTYPE_p_sortid_output swig_types[24]
+#define SWIGTYPE_p_sortid_role swig_types[25]
+#define SWIGTYPE_p_sortid_scheme swig_types[26]
+#define SWIGTYPE_p_sortid_setting swig_types[27]
+#define SWIGTYPE_p_sortid_state swig_types[28]
+#define SWIGTYPE_p_sortid_state_kind swig_types[29]
+#define SWIGTYPE_p_sortid_status swig_types[30]
+#define SWIGTYPE_p_sortid_store swig_types[31]
+#define SWIGTYPE_p_unsigned_char swig_types[32]
+#define SWIGTYPE_p_unsigned_int swig_types[33]
+#define SWIGTYPE_p_unsigned_long_long swig_types[34]
+#define SWIGTYPE_p_unsigned_short swig_types[35]
+static swig_type_info *swig_types[37];
+static swig_module_info swig_module = {swig_types, 36, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -4253,6 +4254,36 @@ fail:
 }
 
 
+SWIGINTERN PyObject *_wrap_sortid_constant_digits(PyObject *self, PyObject *args) {
+  PyObject *resultobj = 0;
+  sortid_scheme *arg1 = 0 ;
+  sortid_constant_digit *arg2 = 0 ;
+  SchemeObject *_global_owner ;
+  sortid_constant_digit digits2[SORTID_CONSTANT_DIGITS_MAX] ;
+  PyObject *swig_obj[1] ;
+  int result;
+  
+  arg2 = digits2;
+  (void)self;
+  if (!args) SWIG_fail;
+  swig_obj[0] = args;
+  {
+    _global_owner = scheme_argument(swig_obj[0]);
+    if (!_global_owner) SWIG_fail;
+    arg1 = (sortid_scheme *)_global_owner->handle;
+  }
+  result = (int)sortid_constant_digits((struct sortid_scheme const *)arg1,arg2);
+  resultobj = SWIG_From_int((int)(result));
+  {
+    Py_SETREF(resultobj, digits_to_list(arg2, result));
+    if (!resultobj) SWIG_fail;
+  }
+  return resultobj;
+fail:
+  return NULL;
+}
+
+
 SWIGINTERN PyObject *_wrap_sortid_reseed(PyObject *self, PyObject *args) {
   PyObject *resultobj = 0;
   
@@ -5129,6 +5160,7 @@ static PyMethodDef SwigMethods[] = {
 	 { "sortid_spec_set", _wrap_sortid_spec_set, METH_VARARGS, NULL},
 	 { "sortid_spec_portable", _wrap_sortid_spec_portable, METH_O, NULL},
 	 { "sortid_column_advice", _wrap_sortid_column_advice, METH_VARARGS, NULL},
+	 { "sortid_constant_digits", _wrap_sortid_constant_digits, METH_O, NULL},
 	 { "sortid_reseed", _wrap_sortid_reseed, METH_NOARGS, NULL},
 	 { "sortid_bound", _wrap_sortid_bound, METH_VARARGS, NULL},
 	 { "sortid_step", _wrap_sortid_step, METH_VARARGS, NULL},
@@ -5167,6 +5199,7 @@ static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_f
 static swig_type_info _swigt__p_sortid_cell = {"_p_sortid_cell", "sortid_cell *|struct sortid_cell *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *|struct sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_constant_digit = {"_p_sortid_constant_digit", "sortid_constant_digit *|struct sortid_constant_digit *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
@@ -5204,6 +5237,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_cell,
   &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
+  &_swigt__p_sortid_constant_digit,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
@@ -5241,6 +5275,7 @@ static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0
 static swig_cast_info _swigc__p_sortid_cell[] = {  {&_swigt__p_sortid_cell, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_constant_digit[] = {  {&_swigt__p_sortid_constant_digit, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
@@ -5278,6 +5313,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_cell,
   _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
+  _swigc__p_sortid_constant_digit,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,

@@ -2123,33 +2123,34 @@ int SWIG_Ruby_arity( VALUE proc, int minimal )
 #define SWIGTYPE_p_sortid_cell swig_types[7]
 #define SWIGTYPE_p_sortid_column swig_types[8]
 #define SWIGTYPE_p_sortid_column_fault swig_types[9]
-#define SWIGTYPE_p_sortid_error swig_types[10]
-#define SWIGTYPE_p_sortid_field swig_types[11]
-#define SWIGTYPE_p_sortid_form swig_types[12]
-#define SWIGTYPE_p_sortid_found swig_types[13]
-#define SWIGTYPE_p_sortid_id swig_types[14]
-#define SWIGTYPE_p_sortid_info swig_types[15]
-#define SWIGTYPE_p_sortid_lease swig_types[16]
-#define SWIGTYPE_p_sortid_lease_status swig_types[17]
-#define SWIGTYPE_p_sortid_lease_step swig_types[18]
-#define SWIGTYPE_p_sortid_lease_task swig_types[19]
-#define SWIGTYPE_p_sortid_match swig_types[20]
-#define SWIGTYPE_p_sortid_notation swig_types[21]
-#define SWIGTYPE_p_sortid_option swig_types[22]
-#define SWIGTYPE_p_sortid_output swig_types[23]
-#define SWIGTYPE_p_sortid_role swig_types[24]
-#define SWIGTYPE_p_sortid_scheme swig_types[25]
-#define SWIGTYPE_p_sortid_setting swig_types[26]
-#define SWIGTYPE_p_sortid_state swig_types[27]
-#define SWIGTYPE_p_sortid_state_kind swig_types[28]
-#define SWIGTYPE_p_sortid_status swig_types[29]
-#define SWIGTYPE_p_sortid_store swig_types[30]
-#define SWIGTYPE_p_unsigned_char swig_types[31]
-#define SWIGTYPE_p_unsigned_int swig_types[32]
-#define SWIGTYPE_p_unsigned_long_long swig_types[33]
-#define SWIGTYPE_p_unsigned_short swig_types[34]
-static swig_type_info *swig_types[36];
-static swig_module_info swig_module = {swig_types, 35, 0, 0, 0, 0};
+#define SWIGTYPE_p_sortid_constant_digit swig_types[10]
+#define SWIGTYPE_p_sortid_error swig_types[11]
+#define SWIGTYPE_p_sortid_field swig_types[12]
+#define SWIGTYPE_p_sortid_form swig_types[13]
+#define SWIGTYPE_p_sortid_found swig_types[14]
+#define SWIGTYPE_p_sortid_id swig_types[15]
+#define SWIGTYPE_p_sortid_info swig_types[16]
+#define SWIGTYPE_p_sortid_lease swig_types[17]
+#define SWIGTYPE_p_sortid_lease_status swig_types[18]
+#define SWIGTYPE_p_sortid_lease_step swig_types[19]
+#define SWIGTYPE_p_sortid_lease_task swig_types[20]
+#define SWIGTYPE_p_sortid_match swig_types[21]
+#define SWIGTYPE_p_sortid_notation swig_types[22]
+#define SWIGTYPE_p_sortid_option swig_types[23]
+#define SWIGTYPE_p_sortid_output swig_types[24]
+#define SWIGTYPE_p_sortid_role swig_types[25]
+#define SWIGTYPE_p_sortid_scheme swig_types[26]
+#define SWIGTYPE_p_sortid_setting swig_types[27]
+#define SWIGTYPE_p_sortid_state swig_types[28]
+#define SWIGTYPE_p_sortid_state_kind swig_types[29]
+#define SWIGTYPE_p_sortid_status swig_types[30]
+#define SWIGTYPE_p_sortid_store swig_types[31]
+#define SWIGTYPE_p_unsigned_char swig_types[32]
+#define SWIGTYPE_p_unsigned_int swig_types[33]
+#define SWIGTYPE_p_unsigned_long_long swig_types[34]
+#define SWIGTYPE_p_unsigned_short swig_types[35]
+static swig_type_info *swig_types[37];
+static swig_module_info swig_module = {swig_types, 36, 0, 0, 0, 0};
 #define SWIG_TypeQuery(name) SWIG_TypeQueryModule(&swig_module, &swig_module, name)
 #define SWIG_MangledTypeQuery(name) SWIG_MangledTypeQueryModule(&swig_module, &swig_module, name)
 
@@ -2884,6 +2885,33 @@ fail:
 
 
 SWIGINTERN VALUE
+_wrap_constant_digits(int argc, VALUE *argv, VALUE self) {
+  sortid_scheme *arg1 = 0 ;
+  sortid_constant_digit *arg2 = 0 ;
+  VALUE _global_owner ;
+  sortid_constant_digit digits2[SORTID_CONSTANT_DIGITS_MAX] ;
+  int result;
+  VALUE vresult = Qnil;
+  
+  arg2 = digits2;
+  if ((argc < 1) || (argc > 1)) {
+    rb_raise(rb_eArgError, "wrong # of arguments(%d for 1)",argc); SWIG_fail;
+  }
+  {
+    arg1 = (sortid_scheme *)native_scheme_of(argv[0]);
+    _global_owner = argv[0];
+    (void)_global_owner;
+  }
+  result = (int)sortid_constant_digits((struct sortid_scheme const *)arg1,arg2);
+  vresult = SWIG_From_int((int)(result));
+  vresult = native_digits_new(arg2, result);
+  return vresult;
+fail:
+  return Qnil;
+}
+
+
+SWIGINTERN VALUE
 _wrap_reseed(int argc, VALUE *argv, VALUE self) {
   if ((argc < 0) || (argc > 0)) {
     rb_raise(rb_eArgError, "wrong # of arguments(%d for 0)",argc); SWIG_fail;
@@ -3586,6 +3614,7 @@ static swig_type_info _swigt__p_signed_char = {"_p_signed_char", "int8_t *|int_f
 static swig_type_info _swigt__p_sortid_cell = {"_p_sortid_cell", "sortid_cell *|struct sortid_cell *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column = {"_p_sortid_column", "sortid_column *|struct sortid_column *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_column_fault = {"_p_sortid_column_fault", "sortid_column_fault *|enum sortid_column_fault *", 0, 0, (void*)0, 0};
+static swig_type_info _swigt__p_sortid_constant_digit = {"_p_sortid_constant_digit", "sortid_constant_digit *|struct sortid_constant_digit *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_error = {"_p_sortid_error", "sortid_error *|struct sortid_error *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_field = {"_p_sortid_field", "sortid_field *|struct sortid_field *", 0, 0, (void*)0, 0};
 static swig_type_info _swigt__p_sortid_form = {"_p_sortid_form", "sortid_form *|enum sortid_form *", 0, 0, (void*)0, 0};
@@ -3623,6 +3652,7 @@ static swig_type_info *swig_type_initial[] = {
   &_swigt__p_sortid_cell,
   &_swigt__p_sortid_column,
   &_swigt__p_sortid_column_fault,
+  &_swigt__p_sortid_constant_digit,
   &_swigt__p_sortid_error,
   &_swigt__p_sortid_field,
   &_swigt__p_sortid_form,
@@ -3660,6 +3690,7 @@ static swig_cast_info _swigc__p_signed_char[] = {  {&_swigt__p_signed_char, 0, 0
 static swig_cast_info _swigc__p_sortid_cell[] = {  {&_swigt__p_sortid_cell, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column[] = {  {&_swigt__p_sortid_column, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_column_fault[] = {  {&_swigt__p_sortid_column_fault, 0, 0, 0},{0, 0, 0, 0}};
+static swig_cast_info _swigc__p_sortid_constant_digit[] = {  {&_swigt__p_sortid_constant_digit, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_error[] = {  {&_swigt__p_sortid_error, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_field[] = {  {&_swigt__p_sortid_field, 0, 0, 0},{0, 0, 0, 0}};
 static swig_cast_info _swigc__p_sortid_form[] = {  {&_swigt__p_sortid_form, 0, 0, 0},{0, 0, 0, 0}};
@@ -3697,6 +3728,7 @@ static swig_cast_info *swig_cast_initial[] = {
   _swigc__p_sortid_cell,
   _swigc__p_sortid_column,
   _swigc__p_sortid_column_fault,
+  _swigc__p_sortid_constant_digit,
   _swigc__p_sortid_error,
   _swigc__p_sortid_field,
   _swigc__p_sortid_form,
@@ -4223,6 +4255,7 @@ SWIGEXPORT void Init_Native(void) {
   rb_define_const(mNative, "COLUMN_MAY_OVERFLOW", SWIG_From_int((int)(SORTID_COLUMN_MAY_OVERFLOW)));
   rb_define_const(mNative, "COLUMN_UNSORTED", SWIG_From_int((int)(SORTID_COLUMN_UNSORTED)));
   rb_define_module_function(mNative, "column_advice", _wrap_column_advice, -1);
+  rb_define_module_function(mNative, "constant_digits", _wrap_constant_digits, -1);
   rb_define_const(mNative, "SORTID_TEXT_SIZE", SWIG_From_int((int)(256)));
   rb_define_const(mNative, "SORTID_COUNT_MAX", SWIG_From_int((int)(16777216)));
   rb_define_const(mNative, "OUTPUT_IDS", SWIG_From_int((int)(SORTID_OUTPUT_IDS)));

@@ -250,6 +250,21 @@ typedef struct sortid_column {
 SORTID_API void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_time now,
                                      sortid_column *out);
 
+#define SORTID_CONSTANT_DIGITS_MAX 4
+
+/* A character or byte of an id that can have only some values. */
+typedef struct sortid_constant_digit {
+    uint32_t followed_by; /* how many come after it, since a prefix may vary */
+    uint32_t count;
+    uint8_t values[128];
+} sortid_constant_digit;
+
+/* A table's older keys, such as UUID v4s, lie between any two bounds too. This fills `out`
+ * (SORTID_CONSTANT_DIGITS_MAX entries) with the digits of the scheme's form that hold a version or
+ * a variant, and returns how many. In a form such as base57 no digit does. It then returns -1 if
+ * the spec has accept=any, and otherwise 0. */
+SORTID_API int sortid_constant_digits(const sortid_scheme *scheme, sortid_constant_digit *out);
+
 /* ---- Ids ---- */
 
 #define SORTID_TEXT_SIZE 256 /* holds any id in any form, with its NUL */

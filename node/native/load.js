@@ -1,10 +1,12 @@
 "use strict";
 // Finds the addon: one built on this machine, else a prebuilt one, else it builds one.
 
-const fs = require("node:fs");
-const path = require("node:path");
+const { builtin } = require("../builtin.js");
 const { SortidError } = require("../lib/error.js");
 const { requireUnbundled } = require("../unbundled.js");
+
+const fs = builtin("fs");
+const path = builtin("path");
 
 /** @typedef {Record<string, (...values: any[]) => any>} Addon */
 

@@ -15,20 +15,6 @@ static PyObject *add_attribute(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_RETURN_NONE;
 }
 
-/* The highest constant field, which is a UUID's version, as (value, shift, bits); or None. */
-static PyObject *version_field(PyObject *Py_UNUSED(module), PyObject *argument) {
-    SchemeObject *scheme = scheme_argument(argument);
-    if (!scheme)
-        return NULL;
-    sortid_field fields[SORTID_FIELDS_MAX];
-    size_t count = sortid_fields(scheme->handle, NULL, fields);
-    for (size_t i = 0; i < count; i++)
-        if (fields[i].role == SORTID_ROLE_CONSTANT)
-            return Py_BuildValue("KII", (unsigned long long)fields[i].low, fields[i].shift,
-                                 fields[i].bits);
-    Py_RETURN_NONE;
-}
-
 /* The clock that the core reads, which libraries that freeze Python's time do not move. */
 static PyObject *system_time(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(ignored)) {
     struct timespec now;
@@ -62,7 +48,6 @@ static PyMethodDef module_functions[] = {
     {"add_attribute", add_attribute, METH_VARARGS, NULL},
     {"core_time", native_time, METH_VARARGS, NULL},
     {"system_time", system_time, METH_NOARGS, NULL},
-    {"version_field", version_field, METH_O, NULL},
     {"times_of_items", times_of_items, METH_VARARGS, NULL},
     {"times_of_buffer", times_of_buffer, METH_VARARGS, NULL},
     {"times_of_arrow", times_of_arrow, METH_VARARGS, NULL},

@@ -1,11 +1,24 @@
 /* The core's structs as Python values, for SWIG's typemaps. */
 
 PyObject *info_to_dict(const sortid_info *info) {
-    return Py_BuildValue("{ss si sI sI sL sL ss sz ss}", "name", info->name, "form",
-                         (int)info->form, "traits", info->traits, "byte_size", info->byte_size,
-                         "epoch", (long long)info->epoch, "last_time", (long long)info->last_time,
-                         "origin", info->origin, "alphabet", info->alphabet, "prefix",
-                         info->prefix);
+    return Py_BuildValue("{ss si sI sI sL sL ss ss}", "name", info->name, "form", (int)info->form,
+                         "traits", info->traits, "byte_size", info->byte_size, "epoch",
+                         (long long)info->epoch, "last_time", (long long)info->last_time, "origin",
+                         info->origin, "prefix", info->prefix);
+}
+
+/* A list of (followed_by, values as bytes), or None where the form has no such digits. */
+PyObject *digits_to_list(const sortid_constant_digit *digits, int count) {
+    if (count < 0)
+        Py_RETURN_NONE;
+    PyObject *list = PyList_New(count);
+    for (int i = 0; list && i < count; i++) {
+        PyObject *pair = Py_BuildValue("Iy#", digits[i].followed_by, digits[i].values,
+                                       (Py_ssize_t)digits[i].count);
+        if (!pair || PyList_SetItem(list, i, pair) < 0)
+            Py_CLEAR(list);
+    }
+    return list;
 }
 
 PyObject *column_to_dict(const sortid_column *column) {

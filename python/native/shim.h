@@ -64,6 +64,7 @@ PyObject *id_new(SchemeObject *scheme, const sortid_id *id);
 SchemeObject *id_argument(PyObject *argument, sortid_id *out);
 
 PyObject *info_to_dict(const sortid_info *info);
+PyObject *digits_to_list(const sortid_constant_digit *digits, int count);
 PyObject *column_to_dict(const sortid_column *column);
 PyObject *fields_to_dict(const sortid_field *fields, size_t count);
 PyObject *matches_to_list(const sortid_match *matches, size_t count);

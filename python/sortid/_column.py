@@ -4,6 +4,7 @@ import warnings
 from datetime import datetime, timezone
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
+from uuid import UUID
 
 from . import _native, scheme
 from ._errors import OutOfRangeError, SpecError, UnsupportedError
@@ -30,17 +31,11 @@ class Bounds(NamedTuple):
     high: Any
 
 
-class VersionDigit(NamedTuple):
-    """The stored byte or character that holds the version, and the values that it may have."""
+class ConstantDigit(NamedTuple):
+    """A stored byte or character that holds a version or variant, and the values it may have."""
 
-    followed_by: int  # counted from the end, since a TypeID's prefix varies
-    lowest: Any
-    highest: Any
-
-
-def _values_with(version: int, spare_bits: int) -> tuple[int, int]:
-    """The version fills the top of its digit in every form."""
-    return version << spare_bits, ((version + 1) << spare_bits) - 1
+    followed_by: int
+    values: list[Any]
 
 
 class Column:
@@ -67,11 +62,17 @@ class Column:
     def has_trait(self, trait: int) -> bool:
         return bool(_native.sortid_scheme_info(self.scheme)["traits"] & trait)
 
+    def _parse(self, value: object) -> Any:
+        """Old code, such as Django's <uuid:pk>, passes a UUID where its text would be read."""
+        if isinstance(value, UUID) and not self.scheme.is_valid(value):
+            value = str(value) if self.scheme.is_valid(str(value)) else value
+        return self.scheme.parse(value)
+
     def normalise(self, value: object) -> Any:
-        return self.scheme.parse(value).value
+        return self._parse(value).value
 
     def to_stored(self, value: object) -> Any:
-        parsed = self.scheme.parse(value)
+        parsed = self._parse(value)
         if self._advice["fault"] == _native.SORTID_COLUMN_LOSES_PREFIX:
             self._stored.parse(parsed)  # refuses an id that has a prefix
         stored = parsed.to(self._stored)
@@ -145,27 +146,20 @@ class Column:
         return Bounds(low, high)
 
     @cached_property
-    def version_digit(self) -> VersionDigit | None:
-        """A table's older, random keys lie between any two bounds too. This tells them apart."""
-        field = _native.version_field(self.scheme)
-        if field is None:
-            return None
-        if self.form in SHORT_FORMS:  # no one digit holds the version
-            if "accept=any" in self.format_spec.split():
-                raise UnsupportedError(
-                    f"a column of form {self.form!r} cannot tell the older keys of "
-                    f"{self.format_spec!r} from timed ones; use column_form='uuid'"
-                )
-            return None
-        version, shift, _ = field
-        if self.form == "bytes":
-            place, spare = divmod(shift, 8)
-            return VersionDigit(place, *(bytes([n]) for n in _values_with(version, spare)))
-        sample = str(self._stored.min_for_time(unix_ms=self._info["last_time"] // 10_000))
-        alphabet = self._info["alphabet"]
-        place, spare = divmod(shift, len(alphabet).bit_length() - 1)
-        places = [index for index, digit in enumerate(reversed(sample)) if digit in alphabet]
-        return VersionDigit(places[place], *(alphabet[n] for n in _values_with(version, spare)))
+    def constant_digits(self) -> list[ConstantDigit]:
+        """A table's older, random keys lie between any two bounds too. These tell them apart."""
+        digits = _native.sortid_constant_digits(self._stored)
+        if digits is None:
+            raise UnsupportedError(
+                f"a column of form {self.form!r} cannot tell the older keys of "
+                f"{self.format_spec!r} from timed ones; use column_form='uuid'"
+            )
+        return [
+            ConstantDigit(
+                place, [bytes([each]) if self.is_binary else chr(each) for each in values]
+            )
+            for place, values in digits
+        ]
 
     def _lowest_at(self, moment: datetime) -> Any:
         """The column's form sorts even where the application's does not."""

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from inspect import getattr_static
 from typing import Any
 
@@ -50,11 +51,7 @@ def _follow(model: Any, path: list[str]) -> tuple[Any, list[str]]:
 
 def _check_serializers() -> Iterator[checks.CheckMessage]:
     for serializer in _subclasses("rest_framework.serializers", "ModelSerializer"):
-        names: list[str] = []
-        # An abstract one has no fields, and some need a request to list theirs.
-        with suppress(Exception):
-            if serializer.__name__ != _NESTED:
-                names.extend(_unspelled_ids(_blank(serializer)))
+        names = [] if serializer.__name__ == _NESTED else _names_to_report(serializer)
         if names:
             yield checks.Warning(
                 f"{', '.join(names)} would not be sent as text. JavaScript rounds a 64-bit number, "
@@ -64,6 +61,17 @@ def _check_serializers() -> Iterator[checks.CheckMessage]:
                 obj=f"{serializer.__module__}.{serializer.__qualname__}",
                 id="sortid.W001",
             )
+
+
+def _names_to_report(serializer: Any) -> list[str]:
+    """Some need a request to list their fields, so Meta has to do. An abstract one has none."""
+    plain = sys.modules["rest_framework.serializers"].ModelSerializer
+    for owner in (serializer, plain):
+        with suppress(Exception):
+            instance = _blank(serializer)
+            instance.get_fields = partial(owner.get_fields, instance)
+            return list(_unspelled_ids(instance))
+    return []
 
 
 def _blank(serializer: Any) -> Any:

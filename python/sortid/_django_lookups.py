@@ -87,17 +87,16 @@ class _TimeRange(_Lookup):
         return f"({sql})", tuple(value for _, values in compiled for value in values)
 
     def _has_version(self) -> list[Any]:
+        digits = self.lhs.output_field._ids.constant_digits
+        return [lookups.In(self._digit(place), values) for place, values in digits]
+
+    def _digit(self, followed_by: int) -> Any:
         ids = self.lhs.output_field._ids
-        if not (version := ids.version_digit):
-            return []
-        digit: Any
-        if ids.form == "bytes":
-            place = ids.length - version.followed_by
-            digit = functions.Substr(self.lhs, place, 1, output_field=models.BinaryField())
-        else:
-            text = functions.Cast(self.lhs, models.TextField())
-            digit = functions.Left(functions.Right(text, version.followed_by + 1), 1)
-        return [lookups.Range(digit, (version.lowest, version.highest))]
+        if ids.is_binary:
+            place = ids.length - followed_by
+            return functions.Substr(self.lhs, place, 1, output_field=models.BinaryField())
+        text = functions.Cast(self.lhs, models.TextField())
+        return functions.Left(functions.Right(text, followed_by + 1), 1)
 
 
 def register_lookups(field_class: Any) -> None:

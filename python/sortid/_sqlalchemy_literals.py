@@ -51,12 +51,36 @@ def _typed(kind: Any, expression: Any) -> Any:
         return expression
     if isinstance(expression, sa.BindParameter):
         return _typed_parameter(kind, expression)
+    if isinstance(expression, sa.CollectionAggregate):
+        return _typed_array(kind, expression)
     if isinstance(expression, sa.Select):
         columns = _all_typed(kind, list(expression.selected_columns))
         if columns is None or len(columns) != 1:
             return expression
         return expression.with_only_columns(*columns, maintain_column_froms=True)
     return _with_results(expression, [_typed(kind, part) for part in _results(expression)])
+
+
+def _typed_array(kind: Any, aggregate: Any) -> Any:
+    """For ANY and ALL."""
+    array = aggregate.element
+    while isinstance(array, sa.Grouping):
+        array = array.element
+    if isinstance(array, sa.BindParameter):
+        values = array.value if isinstance(array.value, list | tuple) else []
+        is_ids = isinstance(array.type, sa.types.NullType) or any(
+            map(kind._ids.should_convert, values)
+        )
+        typed = sa.type_coerce(array, sa.ARRAY(kind)) if is_ids else array
+    else:
+        typed = _typed(kind, array)
+    return aggregate if typed is array else _with_element(aggregate, sa.Grouping(typed))
+
+
+def _with_element(expression: Any, element: Any) -> Any:
+    copy = expression._clone()
+    copy.element = element
+    return copy
 
 
 def _with_results(expression: Any, parts: list[Any]) -> Any:

@@ -39,8 +39,9 @@ class IdComparator(types.TypeDecorator.Comparator[Any]):
             conditions.append(self.expr >= bounds.low)
         if bounds.high is not None:
             conditions.append(self.expr < bounds.high)
-        if version := self._ids.version_digit:
-            conditions.append(self._digit(version.followed_by).between(*version[1:]))
+        conditions += [
+            self._digit(place).in_(values) for place, values in self._ids.constant_digits
+        ]
         return and_(*conditions) if conditions else self.expr.is_not(None)
 
     def _digit(self, followed_by: int) -> ColumnElement[Any]:

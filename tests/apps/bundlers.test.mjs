@@ -99,12 +99,17 @@ test("a minified CommonJS bundle works on a Node without getBuiltinModule", asyn
   assertCallsWorked(await callsOf(server, "server.cjs", older), REFUSAL);
 });
 
-test("a bundle for no platform in particular makes ids", async () => {
-  const stdin = { contents: 'export { ulid } from "sortid"', resolveDir: PROJECT };
-  const outfile = path.join(makeServer(), "neutral.mjs");
-  await esbuild.build({ stdin, outfile, bundle: true, platform: "neutral" });
-  assert.match((await import(outfile)).ulid(), /^[0-9A-Z]{26}$/);
-});
+for (const [way, contents] of Object.entries({
+  imported: 'export { ulid } from "sortid"',
+  required: 'export const { ulid } = require("sortid")',
+})) {
+  test(`a bundle for no platform in particular makes ids, if it ${way} them`, async () => {
+    const outfile = path.join(makeServer(), "neutral.mjs");
+    const stdin = { contents, resolveDir: PROJECT };
+    await esbuild.build({ stdin, outfile, bundle: true, platform: "neutral" });
+    assert.match((await import(outfile)).ulid(), /^[0-9A-Z]{26}$/);
+  });
+}
 
 /** Gives `action` the named files' exports, in a new process. */
 async function withCopies(files, action) {

@@ -131,6 +131,44 @@ START_TEST(a_number_can_be_read_from_its_description) {
 }
 END_TEST
 
+/* RFC 9562 puts the version in bits 76 to 79, and a variant of 10 in bits 62 and 63. */
+static const struct {
+    const char *spec;
+    int count;
+    uint32_t after_variant, after_version;
+    const char *variants, *versions;
+} constant_digits[] = {
+    {"uuid7", 2, 16, 21, "89ab", "7"},
+    {"uuid6 prefix=a", 2, 16, 21, "89ab", "6"},
+    {"typeid prefix=user", 2, 12, 15, "89abrstv", "ef"},
+    {"uuid7 form=bytes", 2, 7, 9, NULL, "pqrstuvwxyz{|}~\x7f"},
+    {.spec = "uuid7 form=base57"},
+    {.spec = "uuid7 form=base57 accept=any", .count = -1},
+    {.spec = "uuid7 form=guid accept=any", .count = -1},
+    {.spec = "ulid form=uuid"},
+    {.spec = "nanoid"},
+};
+
+static bool digit_is(const sortid_constant_digit *digit, uint32_t after, const char *values) {
+    return digit->followed_by == after &&
+           (values ? digit->count == strlen(values) && !memcmp(digit->values, values, digit->count)
+                   : digit->count == 64 && digit->values[0] == 0x80 && digit->values[63] == 0xbf);
+}
+
+START_TEST(the_version_and_variant_lie_in_known_digits) {
+    sortid_scheme *scheme = live_scheme(constant_digits[_i].spec);
+    sortid_constant_digit digits[SORTID_CONSTANT_DIGITS_MAX];
+    ck_assert_int_eq(sortid_constant_digits(scheme, digits), constant_digits[_i].count);
+    if (constant_digits[_i].count > 0) {
+        ck_assert(
+            digit_is(digits, constant_digits[_i].after_variant, constant_digits[_i].variants));
+        ck_assert(
+            digit_is(digits + 1, constant_digits[_i].after_version, constant_digits[_i].versions));
+    }
+    sortid_scheme_free(scheme);
+}
+END_TEST
+
 START_TEST(forms_have_names) {
     ck_assert_str_eq(sortid_form_name(SORTID_FORM_INT), "int");
     ck_assert_str_eq(sortid_form_name(SORTID_FORM_SHIFTED), "shifted");
@@ -143,5 +181,7 @@ void add_column_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_column_gets_its_fault_and_width, 0, LENGTH(columns));
     tcase_add_test(tests, a_column_gets_its_end_forms_and_collation);
     tcase_add_test(tests, a_number_can_be_read_from_its_description);
+    tcase_add_loop_test(tests, the_version_and_variant_lie_in_known_digits, 0,
+                        LENGTH(constant_digits));
     tcase_add_test(tests, forms_have_names);
 }

@@ -98,3 +98,40 @@ void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_
     if (out->overflow_time != SORTID_NEVER)
         out->last_time = out->overflow_time - scheme->info.tick;
 }
+
+/* Of a form whose last digit holds the lowest bits, and each digit bits of its own. Otherwise 0. */
+static unsigned bits_in_each_digit(const sortid_scheme *scheme) {
+    if (scheme->info.form == SORTID_FORM_BYTES)
+        return 8;
+    size_t base = strlen(scheme->codec->alphabet);
+    return scheme->codec->is_unsorted || (base & (base - 1)) ? 0 : floor_log2(base);
+}
+
+int sortid_constant_digits(const sortid_scheme *scheme, sortid_constant_digit *out) {
+    u192 mask = scheme->constant_mask, bits = scheme->constant_bits;
+    if (!u192_any(mask))
+        return 0;
+    unsigned step = bits_in_each_digit(scheme);
+    if (!step)
+        return scheme->options_given & OPTION_ACCEPT ? -1 : 0;
+    const char *alphabet = step == 8 ? NULL : scheme->codec->alphabet;
+    char zeros[SORTID_TEXT_SIZE];
+    size_t len = alphabet ? codec_write(scheme->codec, u192_of(0), scheme->width, zeros)
+                          : scheme->info.byte_size;
+    int count = 0;
+    for (size_t after = 0; after < len && count < SORTID_CONSTANT_DIGITS_MAX; after++) {
+        if (alphabet && zeros[len - 1 - after] != alphabet[0])
+            continue; /* a hyphen */
+        uint64_t fixed = mask.low & low_ones(step);
+        if (fixed) {
+            sortid_constant_digit *digit = &out[count++];
+            *digit = (sortid_constant_digit){.followed_by = (uint32_t)after};
+            for (unsigned value = 0; value < 1U << step; value++)
+                if ((value & fixed) == (bits.low & fixed))
+                    digit->values[digit->count++] =
+                        (uint8_t)(alphabet ? (unsigned)alphabet[value] : value);
+        }
+        mask = u192_right(mask, step), bits = u192_right(bits, step);
+    }
+    return count;
+}

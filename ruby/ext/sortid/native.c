@@ -40,7 +40,6 @@ RUBY_FUNC_EXPORTED void Init_native(void) {
     native_module = pinned(rb_define_module_under(sortid_module, "Native"));
     Init_Native();
     define_objects();
-    define_records();
     define_lease();
     define_generate();
     define_read();

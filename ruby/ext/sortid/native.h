@@ -22,6 +22,7 @@ const sortid_id *native_id_of(VALUE id);
 VALUE native_info_new(const sortid_info *info);
 VALUE native_column_new(const sortid_column *column);
 VALUE native_fields_new(const sortid_field *fields, size_t count);
+VALUE native_digits_new(const sortid_constant_digit *digits, int count);
 VALUE native_matches_new(const sortid_match *matches, size_t count);
 VALUE native_found_new(const sortid_found *found, VALUE given_scheme);
 

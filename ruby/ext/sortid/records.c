@@ -14,7 +14,6 @@ VALUE native_info_new(const sortid_info *info) {
     put(hash, "traits", UINT2NUM(info->traits));
     put(hash, "epoch", native_time_new(info->epoch));
     put(hash, "offset", ULL2NUM(info->offset));
-    put(hash, "alphabet", rb_utf8_str_new_cstr(info->alphabet));
     return hash;
 }
 
@@ -68,26 +67,13 @@ VALUE native_found_new(const sortid_found *found, VALUE given_scheme) {
                                 remarks, found->certain ? Qtrue : Qfalse, damage);
 }
 
-/* The value, shift and mask of each field that is the same in all of a scheme's new ids. */
-static VALUE constant_fields(VALUE self, VALUE scheme) {
-    (void)self;
-    const sortid_scheme *core = native_scheme_of(scheme);
-    sortid_field fields[SORTID_FIELDS_MAX];
-    size_t count = sortid_fields(core, NULL, fields);
-    VALUE constants = rb_ary_new();
-    for (size_t i = 0; i < count; i++) {
-        if (fields[i].role != SORTID_ROLE_CONSTANT)
-            continue;
-        VALUE hash = rb_hash_new();
-        put(hash, "value", field_value(&fields[i]));
-        put(hash, "shift", UINT2NUM(fields[i].shift));
-        put(hash, "mask", integer_from_bytes(fields[i].mask, scheme_in(scheme)->info->byte_size));
-        rb_ary_push(constants, hash);
-    }
-    RB_GC_GUARD(scheme);
-    return constants;
-}
-
-static void define_records(void) {
-    rb_define_module_function(native_module, "constant_fields", constant_fields, 1);
+/* An Array of [followed_by, values as a binary String], or nil where the form has no such digits.
+ */
+VALUE native_digits_new(const sortid_constant_digit *digits, int count) {
+    VALUE pairs = count < 0 ? Qnil : rb_ary_new();
+    for (int i = 0; i < count; i++)
+        rb_ary_push(pairs,
+                    rb_assoc_new(UINT2NUM(digits[i].followed_by),
+                                 rb_str_new((const char *)digits[i].values, digits[i].count)));
+    return pairs;
 }

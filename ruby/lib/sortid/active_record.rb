@@ -13,6 +13,8 @@ require_relative "active_record/joined_tables"
 require_relative "active_record/aliases"
 require_relative "active_record/links"
 require_relative "active_record/raw_keys"
+require_relative "active_record/namesakes"
+require_relative "active_record/json_numbers"
 require_relative "active_record/label"
 require_relative "active_record/fixtures"
 require_relative "active_record/period"
@@ -28,6 +30,7 @@ module Sortid
   module ActiveRecord
     ActiveSupport.on_load(:active_record) do
       extend Model
+      include JsonNumbers
       if ::ActiveRecord::VERSION::MAJOR < 7
         Arel::Nodes::HomogeneousIn.prepend(InList)
         require "active_record/fixtures" # 6.1 has no hook for their loading.
@@ -38,7 +41,7 @@ module Sortid
       end
       ::ActiveRecord::TypeCaster::Connection.prepend(JoinedTables::Conditions)
       ::ActiveRecord::Associations::AssociationScope.prepend(JoinedTables::Through)
-      ::ActiveRecord::Relation.prepend(Aliases::Query)
+      ::ActiveRecord::Relation.prepend(Aliases::Query, Namesakes)
       Links.install
       RawKeys.install
       ::ActiveRecord::Migration.include(Migration)
@@ -50,6 +53,6 @@ module Sortid
 
     private_constant :Storage, :Column, :InList, :Period, :Shift, :Model, :Migration, :TableMethods,
                      :Leases, :InOrderOf, :JoinedTables, :Links, :Label, :Fixtures, :VersionFilter,
-                     :EitherForm, :LinkEnd, :Aliases, :RawKeys
+                     :EitherForm, :LinkEnd, :Aliases, :RawKeys, :Namesakes, :JsonNumbers
   end
 end

@@ -11,6 +11,7 @@ import pytest
 import sqlalchemy as sa
 from columns import DATABASES, DAYS, alchemy_engine
 from sqlalchemy import orm
+from sqlalchemy.dialects import postgresql
 
 import sortid
 from sortid.sqlalchemy import IdType, id_column
@@ -139,6 +140,15 @@ def answers(session, Row, ids):
         "contains": Row.linked.contains(session.get(Row, ids[1])),
         "with_parent": orm.with_parent(first, Row.children),
     }
+    if session.bind.name == "postgresql":
+        conditions |= {
+            "any of a list": key == sa.any_(ids[1:3]),
+            "any first": sa.any_(ids[1:3]) == key,
+            "any of an array": key == sa.any_(postgresql.array(ids[1:3])),
+            "any of a parameter": key == sa.any_(sa.bindparam("wanted", ids[1:3])),
+            "any of a subquery": key == sa.any_(sa.select(other.parent_id).scalar_subquery()),
+            "all": key != sa.all_(ids[1:3]),
+        }
     numbers = sa.select(Row.n).order_by(key.desc())
     found = {name: session.scalars(numbers.where(it)).all() for name, it in conditions.items()}
     found["join"] = session.scalars(numbers.join(other, Row.parent)).all()
@@ -214,6 +224,7 @@ def test_a_table_of_uuid4_keys(engine, name, accept, column_form):
     kind = IdType(f"{name} {accept}", column_form)
     bits = random.Random(4)
     old = [str(uuid.UUID(int=bits.getrandbits(128), version=4)) for _ in range(1000)]
+    old[:12] = (f"f19108f7-52d1-7320-{variant}bac-f847db4148a8" for variant in "01234567cdef")
     new = kind.scheme.many(20, DAYS[1])
     table = sa.Table("moved", sa.MetaData(), sa.Column("id", lenient), prefixes=["TEMPORARY"])
     key = sa.column("id", kind)
@@ -228,9 +239,13 @@ def test_a_table_of_uuid4_keys(engine, name, accept, column_form):
             set(found(key.time_range(start))) for start in (None, DAYS[1], DAYS[1] + timedelta(1))
         ]
         if accept:
-            results += [len(set(found())), len(found(key == old[5]))]
+            results += [
+                len(set(found())),
+                len(found(key == old[5])),
+                len(found(key == uuid.UUID(old[20]))),
+            ]
         table.drop(connection)
-    assert results == [set(new), set(new), set(), *([1020, 1] if accept else [])]
+    assert results == [set(new), set(new), set(), *([1020, 1, 1] if accept else [])]
 
 
 def test_columns_of_two_forms_are_not_compared():

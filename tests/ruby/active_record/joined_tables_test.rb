@@ -106,6 +106,31 @@ module JoinedTablesTests
     assert_equal [a], joined.where(sales: { order_id: a, tag_id: a }).ids
   end
 
+  def test_a_column_named_like_the_models_key_keeps_its_own_type
+    order_id, = stock("typeid prefix=order", :uuid)
+    connection.create_table(:posts, id: false) { _1.sortid :id, "uuid7", primary_key: true }
+    connection.create_table(:notes)
+    connection.execute("INSERT INTO notes VALUES (7)")
+    post = named_model("Post") { sortid_primary_key "typeid prefix=post", column_form: :uuid }
+    { post => post.create!.id, named_model("Note") => 7 }.each do |model, id|
+      joined = Order.where(note: "a").joins("CROSS JOIN #{model.table_name}")
+      name = "#{model.table_name}.id"
+      [name, name.to_sym, model.arel_table[:id]].each do |field|
+        assert_equal [[id, order_id]], joined.pluck(field, :id)
+        assert_equal({ id => 1 }, joined.group(field).count)
+      end
+      assert_equal [id], joined.pluck(Arel.sql("DISTINCT #{name}"))
+    end
+  end
+
+  def test_an_undeclared_foreign_key_that_leaves_as_a_number_gives_one_warning
+    open_shop("tsid form=int", :int, plain: { order_id: :bigint })
+    Sortid::ActiveRecord.const_get(:JsonNumbers)::SEEN.clear
+    item = Item.create!(order: Order.create!, tag: Tag.create!)
+    assert_output(nil, /\Asortid: Item#order_id goes into JSON as a number.*\n\z/) { item.to_json }
+    assert_silent { assert_equal item.order_id, item.as_json["order_id"] }
+  end
+
   private
 
   def stock(spec, column_form)

@@ -184,7 +184,9 @@ module ModelTests
   end
 
   def test_a_table_of_uuid4_keys_moves_on
+    # Keys made from hashes may have version 7 by chance, but seldom the variant too.
     old = Array.new(300) { SecureRandom.uuid }
+    old[0, 12] = "01234567cdef".chars.map { "f19108f7-52d1-7320-#{_1}bac-f847db4148a8" }
     specs = { "uuid7" => %i[uuid bytes], "typeid prefix=order" => %i[uuid text bytes] }
     specs.each do |base, forms|
       forms.each do |column_form|

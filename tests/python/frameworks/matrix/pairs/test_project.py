@@ -3,6 +3,7 @@
 import random
 import warnings
 from datetime import datetime, timedelta, timezone
+from functools import partial
 from uuid import UUID
 
 from django.contrib import admin
@@ -65,12 +66,15 @@ class Project(OnEachDatabase):
             serializer_for(Profile, plain, fields=["account", "payer", "payer_id"]),
             serializer_for(Profile, plain, fields=["payer"], depth=1),
             serializer_for(MODELS["tsid", "text", "int"], plain),
+            serializer_for(Account, plain, fields=["code"]),
         ]
+        kept[-1].get_fields = lambda self: self.context["request"]
         self.assertEqual(
             reported("sortid.W001"),
             {
                 "id, other, parent, links",
                 "pk, paid",
+                "code",
                 "account, payer, payer_id",
                 "payer.id, payer.code",
             },
@@ -163,7 +167,8 @@ class Project(OnEachDatabase):
                 ("bytes", ("ulid", "bytes", "uuid"), False),
             ]:
                 rows, plain = MODELS[pair].objects, Plain.objects
-                row = rows.create()
+                # MariaDB's uuid type refuses some random bits, but never these.
+                row = rows.create(pk=rows.model._meta.pk.scheme.min_for_time(unix_ms=17 * 10**11))
                 rows.create(parent=row)
                 plain.create(**{field: row.pk})
                 key = Subquery(rows.filter(pk=row.pk).values("pk"))
@@ -241,6 +246,7 @@ class Project(OnEachDatabase):
     def test_old_random_keys_are_read_and_lie_in_no_time_range(self):
         draw = random.Random(1)
         old = [UUID(int=draw.getrandbits(128), version=4) for _ in range(100)]
+        old[:12] = (UUID(f"{n}19108f7-52d1-7320-{n}bac-f847db4148a8") for n in "01234567cdef")
         now = datetime.now(timezone.utc)
         for _ in self.aliases():
             for model in (model for pair, model in MODELS.items() if "accept=any" in pair[0]):
@@ -248,7 +254,8 @@ class Project(OnEachDatabase):
                 rows.bulk_create(model(pk=str(key), name=key.hex[:8]) for key in old)
                 new = rows.bulk_create(model() for _ in range(20))
                 self.assertEqual(len(rows.all()), 120)
-                self.assertEqual(rows.get(pk=str(old[7])).name, old[7].hex[:8])
+                for key in (str(old[17]), old[17]):
+                    self.assertEqual(rows.get(pk=key).name, old[17].hex[:8])
                 for start, expected in [(None, new), (now + timedelta(days=1), [])]:
                     self.assertCountEqual(rows.filter(id__time_range=(start, None)), expected)
 
@@ -336,3 +343,42 @@ class Migrations(TransactionTestCase):
             self.assertIn(["a"], [each["columns"] for each in found.values() if each["unique"]])
             with self.assertRaisesRegex(sortid.UnsupportedError, "later migration"):
                 apply(migrations.AddField("Row", "c", token(primary_key=True)))
+
+    def test_a_table_of_a_uuid_field_keeps_its_rows_and_relations(self):
+        key, other = UUID("9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d"), UUID(int=7)
+        columns = [
+            ("id", models.UUIDField(primary_key=True)),
+            ("boss", models.ForeignKey("moved.Member", models.CASCADE, null=True)),
+            ("friends", models.ManyToManyField("moved.Member")),
+        ]
+        owner = models.OneToOneField("moved.Member", models.CASCADE, primary_key=True)
+        use = [("id", models.IntegerField(primary_key=True))]
+        use.append(("card", models.ForeignKey("moved.Card", models.CASCADE)))
+        typeid = partial(IdField, "typeid prefix=member accept=any", primary_key=True)
+        for alias in OnEachDatabase.aliases(self):
+            state = ProjectState()
+
+            def apply(*operations, alias=alias, state=state):
+                migration = migrations.Migration("step", "moved")
+                migration.operations = operations
+                with connections[alias].schema_editor() as editor:
+                    migration.apply(state, editor)
+                names = ("Member", "Card", "Use")
+                return [state.apps.get_model("moved", name).objects.using(alias) for name in names]
+
+            members, cards, uses = apply(
+                migrations.CreateModel("Member", [(n, each.clone()) for n, each in columns]),
+                migrations.CreateModel("Card", [("owner", owner.clone())]),
+                migrations.CreateModel("Use", [(n, each.clone()) for n, each in use]),
+            )
+            members.create(id=key).friends.add(members.create(id=other, boss_id=key))
+            uses.create(id=1, card=cards.create(owner_id=key))
+            with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='uuid'"):
+                apply(migrations.AlterField("Member", "id", typeid()), state=state.clone())
+            for field in (typeid(column_form="uuid"), models.UUIDField(primary_key=True)):
+                members, cards, uses = apply(migrations.AlterField("Member", "id", field))
+                members.get(pk=key).save()
+                self.assertEqual(members.count(), 2)
+                self.assertEqual(members.get(boss=key), members.get(pk=other))
+                self.assertEqual(members.get(friends=other), members.get(pk=key))
+                self.assertEqual(uses.get(card__owner__friends=other), uses.get(card=key))
