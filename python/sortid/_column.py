@@ -62,17 +62,16 @@ class Column:
     def has_trait(self, trait: int) -> bool:
         return bool(_native.sortid_scheme_info(self.scheme)["traits"] & trait)
 
-    def _parse(self, value: object) -> Any:
+    def _readable(self, value: object) -> object:
         """Old code, such as Django's <uuid:pk>, passes a UUID where its text would be read."""
-        if isinstance(value, UUID) and not self.scheme.is_valid(value):
-            value = str(value) if self.scheme.is_valid(str(value)) else value
-        return self.scheme.parse(value)
+        is_old = isinstance(value, UUID) and not self.scheme.is_valid(value)
+        return str(value) if is_old and self.scheme.is_valid(str(value)) else value
 
     def normalise(self, value: object) -> Any:
-        return self._parse(value).value
+        return self.scheme.parse(self._readable(value)).value
 
     def to_stored(self, value: object) -> Any:
-        parsed = self._parse(value)
+        parsed = self.scheme.parse(self._readable(value))
         if self._advice["fault"] == _native.SORTID_COLUMN_LOSES_PREFIX:
             self._stored.parse(parsed)  # refuses an id that has a prefix
         stored = parsed.to(self._stored)
@@ -92,7 +91,7 @@ class Column:
 
         A framework passes one on as it is, so applications have also written stored values there.
         """
-        if not self.scheme.is_valid(value):
+        if not self.scheme.is_valid(self._readable(value)):
             return False
         if self.form != "shifted" or not self.is_stored(value):
             return True

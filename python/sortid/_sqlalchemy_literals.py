@@ -51,8 +51,8 @@ def _typed(kind: Any, expression: Any) -> Any:
         return expression
     if isinstance(expression, sa.BindParameter):
         return _typed_parameter(kind, expression)
-    if isinstance(expression, sa.CollectionAggregate):
-        return _typed_array(kind, expression)
+    if arrays := _array_operand(expression):
+        return _with_results(expression, [_typed_array(kind, array) for array in arrays])
     if isinstance(expression, sa.Select):
         columns = _all_typed(kind, list(expression.selected_columns))
         if columns is None or len(columns) != 1:
@@ -61,30 +61,27 @@ def _typed(kind: Any, expression: Any) -> Any:
     return _with_results(expression, [_typed(kind, part) for part in _results(expression)])
 
 
-def _typed_array(kind: Any, aggregate: Any) -> Any:
-    """For ANY and ALL."""
-    array = aggregate.element
-    while isinstance(array, sa.Grouping):
-        array = array.element
-    if isinstance(array, sa.BindParameter):
-        values = array.value if isinstance(array.value, list | tuple) else []
-        is_ids = isinstance(array.type, sa.types.NullType) or any(
-            map(kind._ids.should_convert, values)
-        )
-        typed = sa.type_coerce(array, sa.ARRAY(kind)) if is_ids else array
-    else:
-        typed = _typed(kind, array)
-    return aggregate if typed is array else _with_element(aggregate, sa.Grouping(typed))
+def _typed_array(kind: Any, array: Any) -> Any:
+    """For the operand of ANY and ALL."""
+    if isinstance(array, sa.Grouping):
+        return _with_results(array, [_typed_array(kind, array.element)])
+    if not isinstance(array, sa.BindParameter):
+        return _typed(kind, array)
+    values = array.value if isinstance(array.value, list | tuple) else []
+    is_open = array.value is None and isinstance(array.type, sa.types.NullType)
+    is_ids = is_open or any(map(kind._ids.should_convert, values))
+    return sa.type_coerce(array, sa.ARRAY(kind)) if is_ids else array
 
 
-def _with_element(expression: Any, element: Any) -> Any:
-    copy = expression._clone()
-    copy.element = element
-    return copy
+def _array_operand(expression: Any) -> list[Any]:
+    if isinstance(expression, sa.Function) and expression.name.lower() in ("any", "all"):
+        return list(expression.clauses)
+    return [expression.element] if isinstance(expression, sa.CollectionAggregate) else []
 
 
 def _with_results(expression: Any, parts: list[Any]) -> Any:
-    if all(new is old for new, old in zip(parts, _results(expression), strict=True)):
+    before = _array_operand(expression) or _results(expression)
+    if all(new is old for new, old in zip(parts, before, strict=True)):
         return expression
     if isinstance(expression, sa.Label):
         return parts[0].label(expression.name)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.core import checks, exceptions
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.db.models import signals
 
 from . import _native
@@ -14,7 +15,7 @@ from ._column import BINARY_COLLATIONS, Column, ColumnForm
 from ._django_checks import check_project
 from ._django_expressions import watch_expressions, with_stored_ids
 from ._django_lookups import generic_relations, guard_generic_joins, join_fault, register_lookups
-from ._django_migrations import fill_rows_in_migrations
+from ._django_migrations import look_after_rows
 from ._django_values import IdFormField, MalformedIdError, printable
 from ._errors import InvalidIdError, OutOfRangeError, SpecError
 from ._forms import BINARY_FORMS, INTEGER_FORMS, SHORT_FORMS, form_of
@@ -261,6 +262,7 @@ register_lookups(IdField)
 watch_expressions()
 checks.register(check_project)
 signals.class_prepared.connect(guard_generic_joins)
-signals.pre_migrate.connect(fill_rows_in_migrations)
+signals.pre_migrate.connect(look_after_rows)
+connection_created.connect(look_after_rows)
 if find_spec("django_filters"):
     _teach_django_filter()

@@ -32,7 +32,9 @@ LINKS = [
     "[a](https://a.example/ID (title))^",
     "url(https://a.example/ID.png)^ url('/ID.png')^",
     "\x1b]8;;https://a.example/ID\x07^text \x1b]8;;https://a.example/ID\x1b\\^text",
-    "[INFO]: https://a.example/ID^ failed",
+    "[main]: https://a.example/ID^ failed",
+    "[ERROR]: https://a.example/ID^ (timeout)",
+    "[12:00:01]: https://a.example/ID^",
     "shop[1]: https://a.example/ID^",
     "https://a.example/x ID^ /orders/ID^/items logs/app.d/ID^/x",
 ]
@@ -73,11 +75,12 @@ def test_a_value_that_is_a_link_does_not_change():
     assert marked == {"u": link, "u_time": UUID7_TIME, "all": [link], "all_time": [UUID7_TIME]}
 
 
-def test_so_does_a_relative_link_under_a_name_for_links():
-    value = {"href": f"/orders/{ULID}/x", "path": f"/orders/{ULID}"}
+@pytest.mark.parametrize(("name", "link"), [("href", "/orders/ID/x"), ("nextUrl", "?after=ID")])
+def test_so_does_a_relative_link_under_a_name_for_links(name, link):
+    value = {name: link.replace("ID", ULID), "path": f"/orders/{ULID}"}
     assert json.loads(ok("annotate", stdin=json.dumps(value)).out) == {
-        "href": value["href"],
-        "href_time": ULID_TIME,
+        name: value[name],
+        f"{name}_time": ULID_TIME,
         "path": f"/orders/{ULID} [{ULID_TIME}]",
     }
 

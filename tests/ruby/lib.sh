@@ -13,10 +13,10 @@ for file in "$ROOT"/tests/ruby/*_test.rb; do
 done
 
 # run_tests FILE...: in one process, outside the checkout. Debian's pure-Ruby gems serve any Ruby.
-# LEAVE_OUT, if set, is a /pattern/ of Class#test names.
+# Minitest's plugins do not, so they stay off. LEAVE_OUT, if set, is a /pattern/ of Class#test names.
 run_tests() {
     (cd "$SCRATCH" && GEM_PATH=${GEM_PATH%:}:/usr/share/rubygems-integration/all: \
-        ruby -W:no-deprecated -e 'require ARGV.shift while ARGV[0]&.end_with?(".rb")' \
+        MT_NO_PLUGINS=1 ruby -W:no-deprecated -e 'require ARGV.shift while ARGV[0]&.end_with?(".rb")' \
         "$@" ${LEAVE_OUT:+--exclude "$LEAVE_OUT"})
 }
 

@@ -180,6 +180,16 @@ const char *cli_after_any_mention(cli_text text, const char *start, const char *
     return end;
 }
 
+/* [ERROR] or [12:00:01] starts a line of a log. */
+static bool is_log_prefix(cli_text label) {
+    static const char *const levels[] = {"trace", "debug", "info", "notice",
+                                         "warn",  "err",   "crit", "fatal"};
+    for (size_t i = 0; i < CLI_COUNT(levels); i++)
+        if (cli_starts_with(label, levels[i]))
+            return true;
+    return memchr(label.start, ':', label.len) != NULL;
+}
+
 bool cli_is_in_link_definition(const cli_links *links, const char *at) {
     const char *start = links->text.start, *url = links->url.start, *end = cli_end(links->text);
     if (*start != '[' || at < url || at >= cli_end(links->url) || url - start > LONGEST_LABEL)
@@ -190,7 +200,8 @@ bool cli_is_in_link_definition(const cli_links *links, const char *at) {
     rest += rest < end && *rest == '>';
     rest += rest < end && *rest == ' ';
     return colon[-1] == ':' && cli_find_byte(start, colon, ']') == colon - 2 &&
-           (rest == end || cli_is_one_of(*rest, "\"'("));
+           (rest == end || cli_is_one_of(*rest, "\"'(")) &&
+           !is_log_prefix(cli_between(start + 1, colon - 2));
 }
 
 /* ---- Where a link starts ---- */
@@ -240,11 +251,13 @@ static const char *find_host(const cli_links *links, const char *end) {
 }
 
 bool cli_names_a_link(cli_text name) {
-    static const char *const names[] = {"href", "src", "srcset", "action", "url", "uri", "link"};
-    for (size_t i = 0; i < CLI_COUNT(names); i++)
-        if (cli_is_word(name, names[i]))
+    static const char *const ends[] = {"href", "url", "uri", "link"};
+    for (size_t i = 0; i < CLI_COUNT(ends); i++) {
+        size_t len = strlen(ends[i]);
+        if (name.len >= len && cli_is_word(cli_after(name, name.len - len), ends[i]))
             return true;
-    return false;
+    }
+    return cli_is_word(name, "src") || cli_is_word(name, "srcset") || cli_is_word(name, "action");
 }
 
 /* Takes a character. If that gives a link away, returns where the address starts. */

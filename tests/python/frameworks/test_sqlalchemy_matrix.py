@@ -147,6 +147,7 @@ def answers(session, Row, ids):
             "any of an array": key == sa.any_(postgresql.array(ids[1:3])),
             "any of a parameter": key == sa.any_(sa.bindparam("wanted", ids[1:3])),
             "any of a subquery": key == sa.any_(sa.select(other.parent_id).scalar_subquery()),
+            "any as a function": key == sa.func.any(ids[1:3]),
             "all": key != sa.all_(ids[1:3]),
         }
     numbers = sa.select(Row.n).order_by(key.desc())
@@ -246,6 +247,13 @@ def test_a_table_of_uuid4_keys(engine, name, accept, column_form):
             ]
         table.drop(connection)
     assert results == [set(new), set(new), set(), *([1020, 1, 1] if accept else [])]
+
+
+def test_any_still_takes_values_as_they_are_stored():
+    key = uuid.UUID("017f22e2-79b0-7cc3-98c4-dc0c0c07398f")
+    column = sa.literal_column(f"'{key}'::uuid", IdType("typeid prefix=user", "uuid"))
+    with engine_for("postgresql").begin() as connection:
+        assert connection.scalar(sa.select(column == sa.any_([key])))
 
 
 def test_columns_of_two_forms_are_not_compared():

@@ -120,6 +120,10 @@ module JoinedTablesTests
         assert_equal({ id => 1 }, joined.group(field).count)
       end
       assert_equal [id], joined.pluck(Arel.sql("DISTINCT #{name}"))
+      assert_equal [id], joined.order("id").pluck(name) unless database == "SQLite"
+      assert_equal [["a", id, order_id]], joined.pluck("orders.note, #{name}", :id)
+      aliased = Order.where(note: "a").joins("JOIN #{model.table_name} t ON t.id = t.id")
+      assert_equal [id], aliased.pluck("t.id")
     end
   end
 

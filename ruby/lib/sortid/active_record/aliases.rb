@@ -37,6 +37,8 @@ module Sortid
         end
       end
 
+      def table_of(name) = @joins.filter_map { |join| table_behind(name, join.left) }.first
+
       private
 
       def retype_comparison(node)
@@ -73,7 +75,7 @@ module Sortid
         return unless column.is_a?(Arel::Attributes::Attribute) && unplaced?(column.relation)
 
         name = column.relation.name
-        table = @joins.filter_map { |join| table_behind(name, join.left) }.first or return
+        table = table_of(name) or return
         types = ::ActiveRecord::TypeCaster::Connection.new(@model, table)
         typed = Arel::Table.new(name, type_caster: types)[column.name]
         typed if typed.type_caster.is_a?(EitherForm)

@@ -6,27 +6,24 @@ module Sortid
     # prefix, of the queried model's own id. Prepended to Relation.
     module Namesakes
       QUALIFIED = /\A\s*(?:DISTINCT\s+)?(\w+)\.(\w+)\s*\z/i
-
-      def pluck(*fields)
-        types = fields.map { |field| sortid_namesake_type(field) }
-        return super if types.none?
-
-        renamed = fields.map.with_index do |field, index|
-          next field unless types[index]
-
-          column = field.is_a?(Arel::Attributes::Attribute) ? field : Arel.sql(field.to_s)
-          column.as("sortid_#{index}")
-        end
-        super(*renamed).then { |rows| rows.map { |row| Namesakes.read(types, row) } }
-      end
-
-      def self.read(types, row)
-        return types.first.deserialize(row) if types.size == 1
-
-        row.zip(types).map { |value, type| type ? type.deserialize(value) : value }
-      end
+      # Rails asks each plucked column for its type_caster first.
+      Typed = Struct.new(:type_caster)
 
       private
+
+      def type_cast_pluck_values(result, columns)
+        parts = sortid_parts(columns, result.columns.size)
+        types = parts.map { |part| sortid_namesake_type(part) }
+        return super if types.none?
+
+        super(result, parts.zip(types).map { |part, type| type ? Typed.new(type) : part })
+      end
+
+      # One String may name several columns.
+      def sortid_parts(columns, count)
+        parts = columns.flat_map { |column| column.is_a?(String) ? column.split(",") : [column] }
+        parts.size == count ? parts : columns
+      end
 
       # For the keys of a grouped calculation.
       def type_for(field) = sortid_namesake_type(field) || super
@@ -36,6 +33,7 @@ module Sortid
         other, name = sortid_table_and_name(field)
         return unless name && other != klass.table_name && Type.of(klass, name)
 
+        other = Aliases.new(klass, clone.arel.join_sources).table_of(other) || other
         plain = ::ActiveRecord::TypeCaster::Connection.new(klass, other).type_for_attribute(name)
         return plain.declared if plain.is_a?(EitherForm)
 

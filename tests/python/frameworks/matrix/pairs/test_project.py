@@ -254,7 +254,7 @@ class Project(OnEachDatabase):
                 rows.bulk_create(model(pk=str(key), name=key.hex[:8]) for key in old)
                 new = rows.bulk_create(model() for _ in range(20))
                 self.assertEqual(len(rows.all()), 120)
-                for key in (str(old[17]), old[17]):
+                for key in (str(old[17]), old[17], Value(old[17])):
                     self.assertEqual(rows.get(pk=key).name, old[17].hex[:8])
                 for start, expected in [(None, new), (now + timedelta(days=1), [])]:
                     self.assertCountEqual(rows.filter(id__time_range=(start, None)), expected)
@@ -349,6 +349,7 @@ class Migrations(TransactionTestCase):
         columns = [
             ("id", models.UUIDField(primary_key=True)),
             ("boss", models.ForeignKey("moved.Member", models.CASCADE, null=True)),
+            ("code", models.UUIDField(null=True)),
             ("friends", models.ManyToManyField("moved.Member")),
         ]
         owner = models.OneToOneField("moved.Member", models.CASCADE, primary_key=True)
@@ -375,6 +376,9 @@ class Migrations(TransactionTestCase):
             uses.create(id=1, card=cards.create(owner_id=key))
             with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='uuid'"):
                 apply(migrations.AlterField("Member", "id", typeid()), state=state.clone())
+            code = typeid(column_form="uuid", primary_key=False, generate=True)
+            members, *_ = apply(migrations.AlterField("Member", "code", code))
+            self.assertEqual(len({each.code for each in members.all()}), 2)
             for field in (typeid(column_form="uuid"), models.UUIDField(primary_key=True)):
                 members, cards, uses = apply(migrations.AlterField("Member", "id", field))
                 members.get(pk=key).save()
