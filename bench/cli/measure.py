@@ -1,10 +1,12 @@
 """Prints the rows of bench/cli/run. Usage: measure.py COMMAND FIRST_RELEASE
 
 Times are the least of several rounds, from start to exit, with the output sent to /dev/null.
+Against the first release, they are those of the round with the median ratio.
 The inputs are in the page cache, and every line of them holds an id.
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -114,6 +116,8 @@ def write_input(
 
 
 def measure_annotate(path: Path) -> None:
+    # Two commands that take turns would otherwise each keep to a core, and cores differ in speed.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     for case, spec, line, options in [
         ("log of ULIDs", "ulid", log_line, []),
         ("log of KSUIDs", "ksuid", log_line, []),
@@ -131,8 +135,9 @@ def measure_annotate(path: Path) -> None:
         if len(marked) - path.stat().st_size < 20000 * len("2026-03-04T09:30:00.120Z"):
             sys.exit(f"{case}: ids were left without a time")
         write_input(path, spec, line, 10)
-        rounds = [(seconds(*command), seconds(FIRST_RELEASE, *command[1:])) for _ in range(60)]
-        ours, theirs = (path.stat().st_size / MEGABYTE / min(s) for s in zip(*rounds, strict=True))
+        rounds = [(seconds(*command), seconds(FIRST_RELEASE, *command[1:])) for _ in range(81)]
+        rounds.sort(key=lambda pair: pair[0] / pair[1])
+        ours, theirs = (path.stat().st_size / MEGABYTE / each for each in rounds[len(rounds) // 2])
         row(f"annotate, {case}", "MB/s", ours, "the first release", theirs, ours / theirs, "0.9")
         write_input(path, spec, line, 100)
         speed = path.stat().st_size / MEGABYTE / min(seconds(*command) for _ in range(5))

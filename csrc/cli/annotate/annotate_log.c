@@ -59,7 +59,7 @@ static void copy_plain_line(cli_json *json, cli_input *input, size_t ending) {
     const char *copied = line.start;
     for (cli_dated_id id; cli_next_id(&search, &id);) {
         const char *place = cli_after_any_link(&links, id.start, id.end);
-        if (cli_is_in_link_definition(&links, id.start)) {
+        if (links.url.len && cli_is_in_link_definition(&links, id.start)) {
             cli_json_leave_unmarked(json);
             continue;
         }

@@ -104,10 +104,9 @@ static bool is_in_escaped_json(const cli_dated_id *id, cli_text text, bool may_h
 
 /* As in {"href": "/orders/…"}. */
 static bool is_relative_link(const cli_json *json, cli_text text) {
-    return json->name.len &&
-           cli_names_a_link((cli_text){json->name.start + 1, json->name.len - 2}) &&
-           (*text.start == '?' || memchr(text.start, '/', text.len)) &&
-           !memchr(text.start, ' ', text.len);
+    return json->name.len && (*text.start == '?' || memchr(text.start, '/', text.len)) &&
+           !memchr(text.start, ' ', text.len) &&
+           cli_names_a_link((cli_text){json->name.start + 1, json->name.len - 2});
 }
 
 /* Marks the ids within a string. True if it stands for one id instead: it is that id, or a link,

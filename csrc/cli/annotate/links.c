@@ -223,7 +223,7 @@ static bool is_host(cli_text name) {
     while (domain > name.start && domain[-1] >= 'a' && domain[-1] <= 'z')
         domain--;
     if (end - domain >= 2)
-        return domain > name.start ? domain[-1] == '.' : cli_is_word(name, "localhost");
+        return domain > name.start && domain[-1] == '.';
     size_t points = 0;
     for (const char *at = name.start; at < end; at++) {
         if (*at != '.' && !cli_is_digit(*at))
@@ -238,10 +238,11 @@ static const char *find_host(const cli_links *links, const char *end) {
     const char *port = end, *start = links->text.start;
     while (port > start && cli_is_digit(port[-1]))
         port--;
-    if (port < end && port > start && port[-1] == ':')
-        end = port - 1;
+    bool has_port = port < end && port > start && port[-1] == ':';
+    end = has_port ? port - 1 : end;
     const char *host = skip_back(end, start, ".-");
-    if (!is_host(cli_between(host, end)))
+    if (!is_host(cli_between(host, end)) &&
+        !(has_port && cli_is_word(cli_between(host, end), "localhost")))
         return NULL;
     const char *before = host;
     char nearest = take_previous(&before, start);

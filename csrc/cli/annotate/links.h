@@ -1,6 +1,8 @@
 /* Tells where a link ends, so that nothing is put inside it. */
 #pragma once
 
+#include <stdint.h>
+
 #include "../io/ascii.h"
 
 typedef struct cli_links {
@@ -20,22 +22,21 @@ void cli_links_search(cli_links *links, const char *from, const char *to);
 
 /* Whether a link holds the byte at `at`. Ask from left to right. */
 static inline bool cli_is_in_link(cli_links *links, const char *at) {
-    /* A link shows itself by one of these signs, or an escape for it, and most words have none. */
-    static const bool is_space_or_sign[256] = {
-        [' '] = true,  ['/'] = true, ['('] = true, ['"'] = true, ['\''] = true,
-        ['\\'] = true, [':'] = true, ['%'] = true, ['?'] = true};
+    /* A link shows itself by a SIGN, or by a NAME and then a VALUE. Most words have neither. */
+    enum { NAME = 1, VALUE = 2, SIGN = NAME | VALUE };
+    static const uint8_t signs[256] = {
+        ['('] = SIGN, [':'] = SIGN,  ['%'] = SIGN,  ['\\'] = SIGN, ['.'] = NAME,
+        ['='] = NAME, ['/'] = VALUE, ['?'] = VALUE, ['"'] = VALUE, ['\''] = VALUE};
     if (at < links->after)
         return true;
     const char *from = at;
-    while (from > links->searched && !is_space_or_sign[(unsigned char)from[-1]])
-        from--;
-    if (from > links->searched && from[-1] != ' ') {
-        while (from > links->searched && from[-1] != ' ')
-            from--;
+    unsigned seen = 0;
+    for (; from > links->searched && from[-1] != ' '; from--)
+        seen |= signs[(unsigned char)from[-1]];
+    if (seen == SIGN)
         cli_links_search(links, from, at);
-    } else if (at > links->searched) {
+    else if (at > links->searched)
         links->searched = at;
-    }
     return at < links->after;
 }
 

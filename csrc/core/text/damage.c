@@ -34,11 +34,13 @@ static size_t float_end(const search *in, size_t start, size_t magnitude) {
                : start;
 }
 
-/* False only if no digit in or just after `where` has an e after it. */
+/* False only if no run of digits in `where`, or after its last point, ends in an e. */
 static bool may_have_exponent(const search *in, span where) {
 #ifdef HAS_BYTE_MASKS
     if (in->len > 16) {
-        size_t end = (size_t)least(where.end + LONGEST_FLOAT + 1, in->len);
+        char last = byte_at(in, where.end - 1);
+        size_t beyond = last == '.' || is_digit(last) ? LONGEST_FLOAT + 1 : 0;
+        size_t end = (size_t)least(where.end + beyond, in->len);
         u8x16 seen = {0};
         for (size_t at = where.start; at < end; at += 16) {
             const char *text = in->text + least(at, in->len - 17);

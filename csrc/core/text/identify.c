@@ -39,6 +39,10 @@ static bool has_one_case(const text_shape *shape) {
     return has_letters_and_digits(shape) && (shape->lower == 0 || shape->upper == 0);
 }
 
+static bool is_lower_case(const text_shape *shape) {
+    return has_one_case(shape) && shape->upper == 0;
+}
+
 static bool has_inner_digit(const text_shape *shape) {
     return has_one_case(shape) && shape->changes >= 2;
 }
@@ -67,12 +71,12 @@ static bool any_shape(const text_shape *shape) {
 /* In the order that breaks ties. */
 static const candidate candidates[] = {
     {"ulid", 26, 26, has_one_case, any_shape, 2000, false},
-    {"typeid", 26, 26, has_one_case, NULL, 2000, true},
+    {"typeid", 26, 26, is_lower_case, NULL, 2000, true},
     {"typeid", 28, 90, has_one_case, any_shape, 2000, false},
     {"ksuid", 27, 27, has_letters_and_digits, is_jumbled, 2014, false},
     {"objectid", 24, 24, has_one_case, any_shape, 2008, false},
     {"objectid", 24, 24, is_number, NULL, 2008, true},
-    {"cuid", 25, 26, has_one_case, any_shape, 2012, true},
+    {"cuid", 25, 26, is_lower_case, any_shape, 2012, true},
     {"xid", 20, 20, has_one_case, is_shuffled, 2011, true},
     {"pushid", 20, 20, has_both_cases, any_shape, 2011, true},
     {"xray", XRAY_WIDTH, XRAY_WIDTH, any_shape, any_shape, 2016, false},
