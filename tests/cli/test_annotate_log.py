@@ -67,6 +67,20 @@ def test_numbers_are_marked_with_a_scheme_but_not_counts_or_timestamps():
     )
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_report_names_its_line_in_a_long_log(ending):
+    bad = [1, 64, 65, 66, 130, 4000]
+    lines = [
+        f'{{"a":{n}}}' if n % 100 == 0 else f"id {DISCORD}" * (n % 3 > 0) for n in range(1, 4001)
+    ]
+    for number in bad:
+        lines[number - 1] = "id 1.11429E+19 and 1.11429E+19"
+    text = ending.join(lines)
+    result = run("annotate", "--scheme", "discord", stdin=text.encode())
+    assert re.findall(r"line (\d+): ", result.err) == list(map(str, bad))
+    assert result.raw == text.replace(str(DISCORD), f"{DISCORD} [{DISCORD_TIME}]").encode()
+
+
 def test_ids_that_went_through_a_float_are_reported():
     text = f'1.5E+10 v1.2\nid 1.11429E+19\n{{"id":{DRUUID}.0}}\n{DRUUID}.0\n1.1142943683383068e19'
     result = run("annotate", "--scheme", "druuid", stdin=text)

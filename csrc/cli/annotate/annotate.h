@@ -15,7 +15,7 @@ typedef struct cli_marker {
 typedef struct cli_id_search {
     const cli_marker *marker;
     cli_text text;
-    sortid_error *ruined; /* if not NULL, gets the first ruined id, while its status is SORTID_OK */
+    sortid_error *ruined; /* if not NULL, ruined ids are found too, and it tells of the first */
     size_t at;
 } cli_id_search;
 
@@ -23,6 +23,7 @@ typedef struct cli_dated_id {
     const char *start;
     const char *end;
     sortid_time time;
+    bool is_ruined; /* and then it has no time */
 } cli_dated_id;
 
 /* The next id to mark. Logs and JSON get all their ids from here. */

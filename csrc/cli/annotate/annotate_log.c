@@ -8,6 +8,7 @@
 
 /* How long, and for how much text, the output waits for the end of an object. */
 enum { PATIENCE_MS = 1000, HELD_MAX = CLI_LINE_MAX };
+enum { PLAIN_LINES_MAX = 64 };
 
 typedef struct log_copy {
     cli_input *input;
@@ -15,6 +16,8 @@ typedef struct log_copy {
     cli_tally tally;
     uint64_t ruined_line;                  /* the last that was reported */
     size_t without_brace, without_bracket; /* as for cli_input_find */
+    cli_text plain[PLAIN_LINES_MAX]; /* lines just before the window, which one search will cover */
+    size_t plain_count;
 } log_copy;
 
 static void write_held(cli_json *json) {
@@ -51,13 +54,33 @@ static bool starts_like_json(cli_text line) {
     return first < cli_end(line) && cli_is_one_of(*first, "{[\"");
 }
 
+static void report_ruined(log_copy *copy) {
+    cli_json *json = &copy->json;
+    if (json->ruined.status != SORTID_OK && copy->ruined_line != json->line) {
+        cli_tally_bad(&copy->tally, json->line, json->ruined.message);
+        copy->ruined_line = json->line;
+    }
+    json->ruined.status = SORTID_OK;
+}
+
 /* Most lines of a log need none of what JSON does. Places in the input do not count them. */
-static void copy_plain_line(cli_json *json, cli_input *input, size_t ending) {
-    cli_text line = json->text;
-    cli_id_search search = {.marker = json->marker, .text = line, .ruined = &json->ruined};
-    cli_links links = cli_links_in(line);
-    const char *copied = line.start;
+static void write_plain_lines(log_copy *copy) {
+    if (copy->plain_count == 0)
+        return;
+    cli_json *json = &copy->json;
+    const cli_text *line = copy->plain;
+    cli_text text = cli_between(line->start, copy->input->window.start);
+    cli_id_search search = {.marker = json->marker, .text = text, .ruined = &json->ruined};
+    cli_links links = cli_links_in(*line);
+    const char *copied = text.start;
+    json->line = copy->input->line - copy->plain_count;
     for (cli_dated_id id; cli_next_id(&search, &id);) {
+        for (; id.start >= cli_end(*line); json->line++)
+            links = cli_links_in(*++line);
+        if (id.is_ruined) {
+            report_ruined(copy);
+            continue;
+        }
         const char *place = cli_after_any_link(&links, id.start, id.end);
         if (links.url.len && cli_is_in_link_definition(&links, id.start)) {
             cli_json_leave_unmarked(json);
@@ -67,8 +90,8 @@ static void copy_plain_line(cli_json *json, cli_input *input, size_t ending) {
         cli_print_time(" [", id.time, "]");
         copied = place;
     }
-    cli_write(copied, (size_t)(cli_end(line) - copied) + ending);
-    cli_input_take(input, line.len + ending);
+    cli_write(copied, (size_t)(cli_end(text) - copied));
+    copy->plain_count = 0;
 }
 
 /* Shortens json->text to the piece that was copied. False if the marking has to end here. */
@@ -112,21 +135,25 @@ static bool is_plain_line(log_copy *copy, cli_text line) {
 static bool copy_line(log_copy *copy, bool is_cut, size_t ending) {
     cli_json *json = &copy->json;
     cli_input *input = copy->input;
-    json->line = input->line;
-    if (!json->level && !json->edits.held.len && !is_cut && is_plain_line(copy, json->text))
-        copy_plain_line(json, input, ending);
-    else if (!copy_json_line(json, input, is_cut, ending))
-        return false;
+    if (!json->level && !json->edits.held.len && !is_cut && is_plain_line(copy, json->text)) {
+        copy->plain[copy->plain_count++] = json->text;
+        cli_input_take(input, json->text.len + ending);
+    } else {
+        write_plain_lines(copy);
+        json->line = input->line;
+        if (!copy_json_line(json, input, is_cut, ending))
+            return false;
+        report_ruined(copy);
+    }
     size_t taken = json->text.len + ending;
     cli_input_pass(&copy->without_brace, taken);
     cli_input_pass(&copy->without_bracket, taken);
-    if (json->ruined.status != SORTID_OK && copy->ruined_line != input->line) {
-        cli_tally_bad(&copy->tally, input->line, json->ruined.message);
-        copy->ruined_line = input->line;
-    }
-    json->ruined.status = SORTID_OK;
     copy->tally.seen += !is_cut;
     input->line += !is_cut;
+    /* To get more input moves the window, and may mean a long wait. */
+    if (copy->plain_count == PLAIN_LINES_MAX ||
+        cli_input_find(input, &input->without_lf, '\n') == input->window.len)
+        write_plain_lines(copy);
     return true;
 }
 
@@ -143,6 +170,7 @@ int cli_annotate_log(const cli_marker *marker, cli_input *input) {
         else
             goes_on = found != CLI_PEEK_END && copy_line(&copy, found == CLI_PEEK_LONG, ending);
     }
+    write_plain_lines(&copy);
     if (json->obstacle)
         copy_the_rest(json, input);
     cli_json_break_off(json);

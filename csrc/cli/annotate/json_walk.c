@@ -16,7 +16,9 @@ typedef struct json_walk {
 } json_walk;
 
 static void pass_id(json_walk *walk) {
-    walk->has_id = cli_next_id(&walk->search, &walk->id);
+    do
+        walk->has_id = cli_next_id(&walk->search, &walk->id);
+    while (walk->has_id && walk->id.is_ruined);
 }
 
 static bool has_id_before(const json_walk *walk, const char *end) {

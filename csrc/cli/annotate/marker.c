@@ -19,15 +19,19 @@ bool cli_next_id(cli_id_search *search, cli_dated_id *id) {
     while (
         sortid_find(marker->scheme, text.start, text.len, search->at, marker->now, flags, &found)) {
         search->at = found.end;
-        if (found.count == 0) {
-            if (search->ruined && !search->ruined->status &&
-                found.damage.reason == SORTID_REASON_ROUNDED)
+        id->start = text.start + found.start;
+        id->is_ruined = found.count == 0;
+        if (id->is_ruined) {
+            if (!search->ruined || found.damage.reason != SORTID_REASON_ROUNDED)
+                continue;
+            if (!search->ruined->status)
                 *search->ruined = found.damage;
-        } else if (!sortid_time_of(found.readings->scheme, &found.readings->id, &id->time, NULL)) {
+            return true;
+        }
+        if (!sortid_time_of(found.readings->scheme, &found.readings->id, &id->time, NULL)) {
             /* The time goes after a suffix, such as the L of a 64-bit literal. */
             while (search->at < text.len && cli_is_alphanumeric(text.start[search->at]))
                 search->at++;
-            id->start = text.start + found.start;
             id->end = text.start + search->at;
             return true;
         }

@@ -142,7 +142,7 @@ static bool read_under_scheme(search *in, const number *found) {
     if (!scheme->decode(scheme->digits, text, found->len, 0, &bits) || bits.middle || bits.top ||
         (bits.low & ~scheme->all.low))
         return false;
-    search_keep_one(in, scheme, bits);
+    search_keep_one(in, scheme, u192_of(bits.low));
     return given_scheme_is_likely(in);
 }
 
