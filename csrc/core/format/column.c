@@ -104,7 +104,7 @@ static unsigned bits_in_each_digit(const sortid_scheme *scheme) {
     if (scheme->info.form == SORTID_FORM_BYTES)
         return 8;
     size_t base = strlen(scheme->codec->alphabet);
-    return scheme->codec->is_unsorted || (base & (base - 1)) ? 0 : floor_log2(base);
+    return scheme->codec->is_unsorted ? 0 : base == 16 ? 4 : base == 32 ? 5 : 0;
 }
 
 int sortid_constant_digits(const sortid_scheme *scheme, sortid_constant_digit *out) {

@@ -80,8 +80,13 @@ static inline bool is_all_hex(const search *in, span where) {
     return run_end(in, where.start, span_length(where), is_hex) == where.end;
 }
 
+/* A module for browsers leaves out the flag that only the command passes. */
+#ifndef FIND_FLAGS
+#define FIND_FLAGS (SORTID_FIND_DATED | SORTID_FIND_DAMAGED)
+#endif
+
 HOT bool wants_only_dated(const search *in) {
-    return (in->flags & SORTID_FIND_DATED) != 0;
+    return (in->flags & FIND_FLAGS & SORTID_FIND_DATED) != 0;
 }
 
 HOT bool expects_an_id(const search *in) {

@@ -1,4 +1,5 @@
 /* The WebAssembly module: the core, which scripts/build-wasm links with wasi-libc. */
+#define FIND_FLAGS SORTID_FIND_DAMAGED
 #include "../../../csrc/sortid.c"
 
 /* printf links stderr, to refuse a float. Its three calls would be imports from WASI. */

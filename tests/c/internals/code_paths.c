@@ -122,7 +122,7 @@ START_TEST(word_scans_agree) {
         size_t len = 16 + draw(&seed) % 120;
         char *text = malloc(len);
         for (size_t i = 0; i < len; i++)
-            text[i] = draw(&seed) % 8 ? 'a' : (char)draw(&seed);
+            text[i] = (char)(draw(&seed) % 8 ? 'a' : draw(&seed));
         const search in = {.text = text, .len = len};
         size_t from = draw(&seed) % len, expected = long_word_by_single_steps(&in, from);
         EXPECT(next_long_word(&in, from, len) == expected, "round %d", round);
