@@ -15,10 +15,19 @@ def look_after_rows(using: str | None = None, connection: Any = None, **_: objec
     """For `pre_migrate`, and for `connection_created`, which is all that `sqlmigrate` sends."""
     connection = connections[using] if using else connection
     editor = connection.SchemaEditorClass
-    if not issubclass(editor, _FillsRows):
+    if editor and not issubclass(editor, _FillsRows):
         connection.SchemaEditorClass = type(
             editor.__name__, (_FillsRows, RespellsUuids, editor), {}
         )
+
+
+def _nullable(field: Any) -> Any:
+    name, _, arguments, options = field.deconstruct()
+    options.update(generate=False, null=True, primary_key=False, unique=False, db_index=False)
+    empty = type(field)(*arguments, **options)
+    empty.set_attributes_from_name(name)
+    empty.model = field.model
+    return empty
 
 
 class _FillsRows:
@@ -36,19 +45,19 @@ class _FillsRows:
                 f"{field} cannot be added as the key of a table with several rows: add it with "
                 "generate=True and unique=True, and make it the key in a later migration"
             )
-        name, _, arguments, options = field.deconstruct()
-        options.update(generate=False, null=True, unique=False, db_index=False)
-        empty = type(field)(*arguments, **options)
-        empty.set_attributes_from_name(name)
-        empty.model = field.model
+        empty = _nullable(field)
         editor.add_field(model, empty)
-        self._fill(field.model, name, field)
+        self._fill(field.model, field.name, field)
         editor.alter_field(field.model, empty, field)
 
     def alter_field(self, model: Any, old_field: Any, new_field: Any, strict: bool = False) -> None:
-        if self._generates(new_field) and old_field.null and not new_field.null:
-            self._fill(model, old_field.name, new_field)
         editor: Any = super()
+        if self._generates(new_field) and old_field.null and not new_field.null:
+            if isinstance(old_field, models.UUIDField):  # it could not write the new ids
+                empty = _nullable(new_field)
+                editor.alter_field(model, old_field, empty, strict)
+                model, old_field = new_field.model, empty
+            self._fill(model, old_field.name, new_field)
         editor.alter_field(model, old_field, new_field, strict)
 
     def _generates(self, field: Any) -> bool:
@@ -60,10 +69,8 @@ class _FillsRows:
     def _fill(self, model: Any, name: str, source: Any) -> None:
         empty = self._rows(model).filter(**{f"{name}__isnull": True}).only("pk").order_by("pk")
         rows = list(empty[:_BATCH])
-        wants_uuids = isinstance(model._meta.get_field(name), models.UUIDField)
         while rows:
             for row in rows:
-                made = source.get_default()
-                setattr(row, name, source._ids.to_stored(made) if wants_uuids else made)
+                setattr(row, name, source.get_default())
             self._rows(model).bulk_update(rows, [name])
             rows = list(empty.filter(pk__gt=rows[-1].pk)[:_BATCH])

@@ -49,7 +49,8 @@ class RespellsUuids:
             return
         seen = {_place(field) for field in _with_foreign_keys(key)}
         for field in _with_foreign_keys(today):
-            if _place(field) not in seen and not self.collect_sql and self._has_values(field):
+            is_unseen = field.model._meta.managed and _place(field) not in seen
+            if is_unseen and not self.collect_sql and self._has_values(field):
                 raise UnsupportedError(
                     f"{key} cannot be changed back while {field} refers to it, since Django would "
                     "not change that too; make a new migration to the UUIDField instead"

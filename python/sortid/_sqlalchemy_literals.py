@@ -17,6 +17,23 @@ _CHOICES = {"coalesce", "nullif", "ifnull", "greatest", "least", "min", "max"}
 _LISTS = (elements.ClauseList, elements.ExpressionClauseList)
 
 
+class _IdArray(sa.TypeDecorator[Any]):
+    """Converts the application's ids in a list, and passes stored ones on. It may be bound late."""
+
+    impl = sa.types.NullType
+    cache_ok = True
+
+    def __init__(self, kind: Any) -> None:
+        super().__init__()
+        self.kind = kind
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> Any:
+        if not isinstance(value, list | tuple):
+            return value
+        ids = self.kind._ids
+        return [ids.to_stored(each) if ids.should_convert(each) else each for each in value]
+
+
 def _results(expression: Any) -> list[Any]:
     """The parts whose value an expression may have as its own."""
     if isinstance(expression, sa.Case):
@@ -67,10 +84,8 @@ def _typed_array(kind: Any, array: Any) -> Any:
         return _with_results(array, [_typed_array(kind, array.element)])
     if not isinstance(array, sa.BindParameter):
         return _typed(kind, array)
-    values = array.value if isinstance(array.value, list | tuple) else []
-    is_open = array.value is None and isinstance(array.type, sa.types.NullType)
-    is_ids = is_open or any(map(kind._ids.should_convert, values))
-    return sa.type_coerce(array, sa.ARRAY(kind)) if is_ids else array
+    has_type = not isinstance(array.type, sa.types.NullType)
+    return array if has_type else sa.type_coerce(array, _IdArray(kind))
 
 
 def _array_operand(expression: Any) -> list[Any]:

@@ -123,7 +123,7 @@ static const char *find_markdown_end(const cli_links *links) {
     if (takes(&at, end, ' ')) {
         char quote = take_unescaped(&at, end);
         if (!(is_quote(quote) || quote == '(') ||
-            !takes_up_to(&at, end, quote == '(' ? ')' : quote))
+            !takes_up_to(&at, end, (char)(quote == '(' ? ')' : quote)))
             return NULL;
     }
     return takes(&at, end, ')') ? at : NULL;

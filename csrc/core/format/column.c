@@ -86,7 +86,7 @@ void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_
     out->better_form = out->fault == SORTID_COLUMN_SOUND ? form : sound_form(scheme, now);
     for (unsigned each = 0; each < FORM_COUNT; each++)
         out->forms |= (uint32_t)column_can_hold(scheme, (sortid_form)each) << each;
-    if (out->fault == SORTID_COLUMN_CANNOT_HOLD)
+    if (!column_can_hold(scheme, form))
         return;
     out->width = out->least_width = column_least_width(scheme, form);
     if (form == SORTID_FORM_TEXT && reads_any_prefix(scheme))

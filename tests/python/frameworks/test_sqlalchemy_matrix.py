@@ -249,11 +249,14 @@ def test_a_table_of_uuid4_keys(engine, name, accept, column_form):
     assert results == [set(new), set(new), set(), *([1020, 1, 1] if accept else [])]
 
 
-def test_any_still_takes_values_as_they_are_stored():
-    key = uuid.UUID("017f22e2-79b0-7cc3-98c4-dc0c0c07398f")
-    column = sa.literal_column(f"'{key}'::uuid", IdType("typeid prefix=user", "uuid"))
+@pytest.mark.parametrize("array", [sa.bindparam("ids"), sa.bindparam("ids", [])])
+def test_any_takes_ids_and_stored_values_that_are_bound_late(array):
+    key, kind = uuid.UUID(int=7), IdType("typeid prefix=user", "uuid")
+    query = sa.select(sa.literal_column(f"'{key}'::uuid", kind) == sa.any_(array))
+    values = [key, "user_" + "7".zfill(26), "user_" + "8".zfill(26)]
     with engine_for("postgresql").begin() as connection:
-        assert connection.scalar(sa.select(column == sa.any_([key])))
+        found = [connection.scalar(query, {"ids": [value]}) for value in values]
+    assert found == [True, True, False]
 
 
 def test_columns_of_two_forms_are_not_compared():

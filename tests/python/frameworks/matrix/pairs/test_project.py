@@ -349,7 +349,8 @@ class Migrations(TransactionTestCase):
         columns = [
             ("id", models.UUIDField(primary_key=True)),
             ("boss", models.ForeignKey("moved.Member", models.CASCADE, null=True)),
-            ("code", models.UUIDField(null=True)),
+            ("code", models.UUIDField(null=True, unique=True)),
+            ("token", models.UUIDField(null=True)),
             ("friends", models.ManyToManyField("moved.Member")),
         ]
         owner = models.OneToOneField("moved.Member", models.CASCADE, primary_key=True)
@@ -372,13 +373,18 @@ class Migrations(TransactionTestCase):
                 migrations.CreateModel("Card", [("owner", owner.clone())]),
                 migrations.CreateModel("Use", [(n, each.clone()) for n, each in use]),
             )
-            members.create(id=key).friends.add(members.create(id=other, boss_id=key))
+            members.create(id=key, code=other).friends.add(members.create(id=other, boss_id=key))
             uses.create(id=1, card=cards.create(owner_id=key))
             with self.assertRaisesRegex(sortid.UnsupportedError, "column_form='uuid'"):
                 apply(migrations.AlterField("Member", "id", typeid()), state=state.clone())
-            code = typeid(column_form="uuid", primary_key=False, generate=True)
-            members, *_ = apply(migrations.AlterField("Member", "code", code))
-            self.assertEqual(len({each.code for each in members.all()}), 2)
+            code = typeid(column_form="uuid", primary_key=False, generate=True, unique=True)
+            members, *_ = apply(
+                migrations.AlterField("Member", "code", code),
+                migrations.AlterField("Member", "token", IdField("ulid", generate=True)),
+            )
+            self.assertEqual(members.get(code=other), members.get(pk=key))
+            for name in ("code", "token"):
+                self.assertEqual(len({getattr(each, name) for each in members.all()}), 2)
             for field in (typeid(column_form="uuid"), models.UUIDField(primary_key=True)):
                 members, cards, uses = apply(migrations.AlterField("Member", "id", field))
                 members.get(pk=key).save()
