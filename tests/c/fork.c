@@ -177,9 +177,9 @@ static void *keep_generating(void *scheme) {
 }
 
 /* A state file starts threads. GCC 12's AddressSanitizer takes locks of its own for that, which a
- * fork can inherit, so only the other builds try those schemes. */
+ * fork can inherit, and so does qemu 7.2. Only the other builds try those schemes. */
 static const char *const busy_specs[] = {"uuid4", "ulid", "objectid",
-#ifndef __SANITIZE_ADDRESS__
+#if !defined(__SANITIZE_ADDRESS__) && !defined(UNDER_QEMU)
                                          "snowflake worker=1", "ticket"
 #endif
 };

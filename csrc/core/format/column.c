@@ -72,8 +72,9 @@ static sortid_form sound_form(const sortid_scheme *scheme, sortid_time now) {
 static unsigned column_least_width(const sortid_scheme *scheme, sortid_form form) {
     if (form == SORTID_FORM_BYTES || form == SORTID_FORM_GUID)
         return scheme->info.byte_size;
+    unsigned prefix_width = form_prefix_width(scheme, form);
     const codec *which = form_codec(scheme, form);
-    return form_prefix_width(scheme, form) + (which ? form_longest(scheme, which) : scheme->length);
+    return prefix_width + (which ? form_longest(scheme, which) : scheme->length);
 }
 
 void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_time now,
@@ -86,7 +87,7 @@ void sortid_column_advice(const sortid_scheme *scheme, sortid_form form, sortid_
     out->better_form = out->fault == SORTID_COLUMN_SOUND ? form : sound_form(scheme, now);
     for (unsigned each = 0; each < FORM_COUNT; each++)
         out->forms |= (uint32_t)column_can_hold(scheme, (sortid_form)each) << each;
-    if (!column_can_hold(scheme, form))
+    if (out->fault == SORTID_COLUMN_CANNOT_HOLD)
         return;
     out->width = out->least_width = column_least_width(scheme, form);
     if (form == SORTID_FORM_TEXT && reads_any_prefix(scheme))
