@@ -31,13 +31,6 @@ class Bounds(NamedTuple):
     high: Any
 
 
-class ConstantDigit(NamedTuple):
-    """A stored byte or character that holds a version or variant, and the values it may have."""
-
-    followed_by: int
-    values: list[Any]
-
-
 class Column:
     """Translates between the application's values and a column that keeps them whole and sorted."""
 
@@ -145,8 +138,11 @@ class Column:
         return Bounds(low, high)
 
     @cached_property
-    def constant_digits(self) -> list[ConstantDigit]:
-        """A table's older, random keys lie between any two bounds too. These tell them apart."""
+    def constant_digits(self) -> list[tuple[int, list[Any]]]:
+        """A table's older, random keys lie between any two bounds too. These tell them apart.
+
+        For each stored byte or character: how many follow it, and the values that it may have.
+        """
         digits = _native.sortid_constant_digits(self._stored)
         if digits is None:
             raise UnsupportedError(
@@ -154,9 +150,7 @@ class Column:
                 f"{self.format_spec!r} from timed ones; use column_form='uuid'"
             )
         return [
-            ConstantDigit(
-                place, [bytes([each]) if self.is_binary else chr(each) for each in values]
-            )
+            (place, [bytes([each]) if self.is_binary else chr(each) for each in values])
             for place, values in digits
         ]
 

@@ -68,17 +68,11 @@ def _names_to_report(serializer: Any) -> list[str]:
     plain = sys.modules["rest_framework.serializers"].ModelSerializer
     for owner in (serializer, plain):
         with suppress(Exception):
-            instance = _blank(serializer)
+            instance = serializer.__new__(serializer)
+            plain.__init__(instance)  # its own may need arguments
             instance.get_fields = partial(owner.get_fields, instance)
             return list(_unspelled_ids(instance))
     return []
-
-
-def _blank(serializer: Any) -> Any:
-    """Its own __init__ may need arguments."""
-    instance = serializer.__new__(serializer)
-    sys.modules["rest_framework.serializers"].ModelSerializer.__init__(instance)
-    return instance
 
 
 def _unspelled_ids(serializer: Any) -> Iterator[str]:

@@ -277,6 +277,13 @@ class Project(OnEachDatabase):
             MigrationWriter.serialize(sortid.scheme("snowflake worker=1"))
 
 
+def migrate(state, app, alias, *operations):
+    migration = migrations.Migration("step", app)
+    migration.operations = operations
+    with connections[alias].schema_editor() as editor:
+        migration.apply(state, editor)
+
+
 class Migrations(TransactionTestCase):
     databases = "__all__"
     available_apps = ["rest_framework"]  # one without tables, so that nothing is flushed
@@ -285,23 +292,18 @@ class Migrations(TransactionTestCase):
         columns = [("id", models.IntegerField(primary_key=True)), ("part", models.IntegerField())]
         names = ["id", "part"]
         twin = models.ForeignObject("later.Pair", models.CASCADE, names, names, null=True)
-        migration = migrations.Migration("step", "later")
-        migration.operations = [
+        operations = (
             migrations.CreateModel("Pair", columns),
             migrations.AddField("Pair", "twin", twin),
-        ]
-        with connections["default"].schema_editor() as editor:
-            migration.apply(ProjectState(), editor)
+        )
+        migrate(ProjectState(), "later", "default", *operations)
         self.assertIn("later_pair", connections["default"].introspection.table_names())
 
     def test_a_key_is_added_to_a_table_of_one_row(self):
         state = ProjectState()
 
         def apply(*operations):
-            migration = migrations.Migration("step", "later")
-            migration.operations = operations
-            with connections["default"].schema_editor() as editor:
-                migration.apply(state, editor)
+            migrate(state, "later", "default", *operations)
             return state.apps.get_model("later.Single").objects
 
         columns = [("id", models.AutoField(primary_key=True)), ("n", models.IntegerField())]
@@ -320,10 +322,7 @@ class Migrations(TransactionTestCase):
             state = ProjectState()
 
             def apply(*operations, alias=alias, state=state):
-                migration = migrations.Migration("step", "later")
-                migration.operations = operations
-                with connections[alias].schema_editor() as editor:
-                    migration.apply(state, editor)
+                migrate(state, "later", alias, *operations)
                 return state.apps.get_model("later.Row").objects.using(alias)
 
             rows = apply(
@@ -361,10 +360,7 @@ class Migrations(TransactionTestCase):
             state = ProjectState()
 
             def apply(*operations, alias=alias, state=state):
-                migration = migrations.Migration("step", "moved")
-                migration.operations = operations
-                with connections[alias].schema_editor() as editor:
-                    migration.apply(state, editor)
+                migrate(state, "moved", alias, *operations)
                 names = ("Member", "Card", "Use")
                 return [state.apps.get_model("moved", name).objects.using(alias) for name in names]
 
